@@ -1,0 +1,1 @@
+"""geosift: where a tweet was sent from, to about 1 km."""

@@ -1,0 +1,45 @@
+"""Failures that a user can act on. Each message names the cause and, where it can, the cure."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+class GeosiftError(Exception):
+    """Shown to the user as it is: one line on the command line, a problem document over HTTP."""
+
+
+class InvalidInputError(GeosiftError):
+    pass
+
+
+class NotFoundError(GeosiftError):
+    pass
+
+
+class ConflictError(GeosiftError):
+    pass
+
+
+class TooLargeError(GeosiftError):
+    pass
+
+
+class UnsupportedMediaError(GeosiftError):
+    pass
+
+
+class UnreadableDataError(GeosiftError):
+    """Stored data is damaged, or was written by a newer release."""
+
+
+def describe(errors: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's validation errors as one line that names each field."""
+    return "; ".join(
+        ": ".join(
+            filter(
+                None,
+                [".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")],
+            )
+        )
+        for error in errors
+    )

@@ -1,0 +1,1 @@
+"""Regions, the three methods of locating a tweet, and their evaluation."""

@@ -1,0 +1,71 @@
+"""The paper's method: the Top-N similar tweets vote for their cells, weighted by credibility."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.geolocation.answers import Answers, Reason, first_reason
+from app.geolocation.credibility import Credibility
+from app.geolocation.searching import describe_hits
+from indexing import grid
+from indexing.point_index import PointIndex
+from indexing.similarities import Similarity
+
+SIMILARITY = Similarity.IDF
+TOP_N = 3
+
+
+def votes(cells: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Equation 2: whether hit i votes for the cell of hit j, as [tweet, j, i]."""
+    return np.asarray((cells[:, :, None] == cells[:, None, :]) & (cells[:, None, :] >= 0))
+
+
+def winner(cells: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Equation 1: the first hit in the cell with most weight. Equal weights go to more votes."""
+    cast = votes(cells)
+    weight = np.einsum("tji,ti->tj", cast, weights).round(9)
+    heaviest = weight == weight.max(axis=1, keepdims=True)
+    return np.asarray((cast.sum(axis=2) * heaviest).argmax(axis=1))
+
+
+def locate(
+    tweets: PointIndex,
+    credibility: Credibility,
+    terms: NDArray[np.object_],
+    similarity: Similarity,
+    top_n: int,
+    *,
+    explain: bool = False,
+) -> Answers:
+    """The winning cell's centre, but only if it also holds more than half of the N hits."""
+    hits = tweets.search(terms.tolist(), similarity, top_n, records=explain)
+    cells = hits.points["cell"]
+    weights = credibility.weights(similarity, top_n)[hits.points["author"]]
+    cell = cells[np.arange(len(cells)), winner(cells, weights)]
+    voters = cells == cell[:, None]
+    count = voters.sum(axis=1)
+    answers = Answers(
+        *grid.centre_of(cell),
+        is_place=(voters & hits.points["is_place"]).sum(axis=1) > count / 2,
+        reason=first_reason(
+            (terms == "", Reason.NO_TERMS),
+            (cell < 0, Reason.NO_MATCH),
+            (count <= top_n / 2, Reason.NO_MAJORITY),
+        ),
+        vote_share=count / top_n,
+    )
+    if explain:
+        answers.explanations = list(map(_explain, describe_hits(hits), weights.tolist()))
+    return answers
+
+
+def _explain(hits: list[dict[str, Any]], weights: list[float]) -> dict[str, Any]:
+    tally: dict[str, dict[str, Any]] = {}
+    for hit, weight in zip(hits, weights, strict=False):
+        hit["weight"] = weight
+        cell = tally.setdefault(hit["cell"], {"cell": hit["cell"], "votes": 0, "weight": 0.0})
+        cell["votes"] += 1
+        cell["weight"] += weight
+    ranked = sorted(tally.values(), key=lambda cell: (-cell["weight"], -cell["votes"]))
+    return {"hits": hits, "tally": ranked}

@@ -1,0 +1,36 @@
+"""Every setting, each read from a `GEOSIFT_*` environment variable."""
+
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.errors import InvalidInputError, describe
+
+PREFIX = "GEOSIFT_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    home: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=lambda: user_data_path("geosift", appauthor=False)
+    )
+    api_key: SecretStr | None = None
+    allowed_hosts: str = ""
+    max_body_mb: PositiveInt = 256
+    max_batch: PositiveInt = 250_000
+    jvm_heap_mb: int = Field(1024, ge=128)
+
+
+def load_settings() -> Settings:
+    """The settings in the environment, or an error that names the variable at fault."""
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        errors = [
+            {**error, "loc": [f"{PREFIX}{error['loc'][0]}".upper()]} for error in invalid.errors()
+        ]
+        raise InvalidInputError(describe(errors)) from None

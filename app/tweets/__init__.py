@@ -1,0 +1,1 @@
+"""The Tweet record, and the readers and writers of files."""

@@ -1,0 +1,66 @@
+"""Turning rows into tweets."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from app.errors import InvalidInputError, describe
+from app.tweets import times
+from app.tweets.record import Tweet
+from app.tweets.rows import Row
+
+_BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
+_TIME_FIELDS = ("created_at", "account_created_at")
+_MAX_WAITING_ROWS = 200_000
+
+
+def parse_rows(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[Row]:
+    """The rows in order, each with a tweet or an error.
+
+    From the first date like 03/04/2017, rows wait until another shows which number is the day.
+    """
+    waiting: list[Row] = []
+    for row in rows:
+        if day_first is None:
+            dates = [row.fields[name] for name in _TIME_FIELDS if name in row.fields]
+            shown = (times.shows_day_first(date) for date in dates)
+            day_first = next((order for order in shown if order is not None), None)
+            if day_first is None and (waiting or any(map(times.is_ambiguous, dates))):
+                waiting.append(row)
+                if len(waiting) > _MAX_WAITING_ROWS:
+                    break
+                continue
+            yield from (_parse(held, day_first) for held in waiting)
+            waiting = []
+        yield _parse(row, day_first)
+    if waiting:
+        date = next(filter(times.is_ambiguous, map(waiting[0].fields.get, _TIME_FIELDS)))
+        raise InvalidInputError(
+            f"{waiting[0].where}: in {date!r}, day and month could be either way round; "
+            "pass --day-first or --month-first (over HTTP, day_first=true or false)"
+        )
+
+
+def _parse(row: Row, day_first: bool | None) -> Row:
+    if row.error:
+        return row
+    fields = {name: value for name, value in row.fields.items() if _is_given(name, value)}
+    for name in _TIME_FIELDS:
+        if name in fields:
+            try:
+                fields[name] = times.parse_time(fields[name], day_first)
+            except ValueError as error:
+                row.error = f"{name}: {error}"
+                return row
+    try:
+        row.tweet = Tweet.model_validate(fields)
+    except ValidationError as invalid:
+        row.error = describe(invalid.errors())
+    return row
+
+
+def _is_given(name: str, value: Any) -> bool:
+    if isinstance(value, str):
+        return name == "text" or value.strip() not in _BLANKS
+    return value is not None and value == value  # NaN is how pandas writes a blank

@@ -1,0 +1,119 @@
+"""The one reader behind every command and route that takes tweets."""
+
+import codecs
+import io
+import itertools
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import IO
+
+import webencodings
+from xopen import xopen
+
+from app.errors import InvalidInputError
+from app.tweets.csv_rows import read_csv
+from app.tweets.json_rows import read_json
+from app.tweets.parsing import parse_rows
+from app.tweets.record import Tweet
+from app.tweets.rows import Row
+
+Format = Callable[[Iterator[str]], Iterator[Row]]
+
+_OPENS_JSON = re.compile(r"\s*(\{|\[\s*([\[\]{]|$))")
+_PROBLEMS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What a file may be unable to say about itself."""
+
+    encoding: str = "utf-8"
+    day_first: bool | None = None
+
+
+@dataclass
+class Tally:
+    """What became of the rows that were read."""
+
+    good: int = 0
+    bad: int = 0
+    damaged_ids: int = 0
+    problems: list[str] = field(default_factory=list)
+
+    def notes(self) -> list[str]:
+        notes = list(self.problems)
+        if self.bad:
+            shown = f"; the first {len(notes)} are above" if self.bad > len(notes) else ""
+            notes.append(f"{self.bad:,} of {self.good + self.bad:,} rows could not be read{shown}")
+        if self.damaged_ids:
+            notes.append(
+                f"{self.damaged_ids:,} ids are damaged (a spreadsheet rounded them, as in "
+                "9.06E+17); those tweets are told apart by author, time and text"
+            )
+        return notes
+
+
+def read_stream(stream: IO[bytes], conventions: Conventions, form: Format) -> Iterator[Row]:
+    """The rows of a byte stream, in order, each with a tweet or an error."""
+    return parse_rows(form(decode(stream, conventions.encoding)), conventions.day_first)
+
+
+def read_files(paths: Iterable[str], conventions: Conventions, tally: Tally) -> Iterator[Row]:
+    """The rows of files, compressed or not; `-` is standard input. Each needs one usable row."""
+    for path in paths:
+        name = "standard input" if path == "-" else path
+        try:
+            with xopen(path, "rb", threads=0) as stream:
+                yield from _count(read_stream(stream, conventions, _any_format), name, tally)
+        except InvalidInputError as error:
+            raise InvalidInputError(f"{name}: {error}") from None
+        except (OSError, EOFError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or f"damaged or cut short ({error})"
+            raise InvalidInputError(f"{name}: {cause}") from None
+
+
+def tweets_of(rows: Iterable[Row]) -> Iterator[Tweet]:
+    return (row.tweet for row in rows if row.tweet)
+
+
+def decode(stream: IO[bytes], encoding: str) -> Iterator[str]:
+    """The lines of a stream. A byte-order mark overrides `encoding`, as it does in a browser."""
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    try:
+        _, found = webencodings.decode(buffered.peek(len(codecs.BOM_UTF8)), encoding)
+        # Unreadable bytes survive as surrogates, so that only their own row is refused.
+        text = io.TextIOWrapper(buffered, found.codec_info.name, "surrogateescape", newline="")
+        yield text.readline().removeprefix("\ufeff")
+        yield from text
+    except (LookupError, UnicodeError) as error:
+        raise InvalidInputError(f"cannot be decoded: {error}") from None
+
+
+def _any_format(lines: Iterator[str]) -> Iterator[Row]:
+    head = []
+    for line in lines:
+        head.append(line)
+        if line.strip():
+            form = read_json if _OPENS_JSON.match(line) else read_csv
+            return form(itertools.chain(head, lines))
+    raise InvalidInputError("the file is empty")
+
+
+def _count(rows: Iterator[Row], name: str, tally: Tally) -> Iterator[Row]:
+    good_before, first_problem = tally.good, None
+    for row in rows:
+        if row.tweet:
+            tally.good += 1
+            tally.damaged_ids += row.tweet.has_damaged_id
+        else:
+            tally.bad += 1
+            first_problem = first_problem or row.problem
+            if tally.bad <= _PROBLEMS_SHOWN:
+                tally.problems.append(f"{name}: {row.problem}")
+        yield row
+    if tally.good == good_before:
+        raise InvalidInputError(
+            f"no row is usable; {first_problem}" if first_problem else "it holds no tweets"
+        )

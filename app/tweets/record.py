@@ -1,0 +1,116 @@
+"""The one flat record that every tweet becomes, whatever file it came from."""
+
+import hashlib
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    model_validator,
+)
+
+MAX_TEXT_CHARS = 25_000  # the longest post that X allows
+
+_HALF_EMOJI = re.compile("[\ud800-\udfff]")
+_DAMAGED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
+_WHOLE_NUMBER = re.compile(r"""(?:=?["'])?(\d+)(?:\.0)?["']?""")
+_THOUSANDS = re.compile(r"(?<=\d)[,\s'](?=\d{3}\b)")
+
+
+def mend_text(text: str) -> str:
+    """The text with any half of an emoji replaced, since no encoding can hold one."""
+    return text if text.isascii() else _HALF_EMOJI.sub("\ufffd", text)
+
+
+def _text(value: Any) -> Any:
+    return mend_text(value) if isinstance(value, str) else value
+
+
+def _identifier(value: Any) -> Any:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return value
+    text = mend_text(str(value).strip())
+    number = None if text.isdigit() else _WHOLE_NUMBER.fullmatch(text)
+    return number[1] if number else text
+
+
+def _degrees(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number of degrees")
+    return value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value
+
+
+def _count(value: Any) -> Any:
+    return _THOUSANDS.sub("", value) if isinstance(value, str) else value
+
+
+def _latitude(value: float) -> float:
+    if not -90 <= value <= 90:
+        hint = "; are latitude and longitude swapped?" if abs(value) <= 180 else ""
+        raise ValueError(f"{value} is not between -90 and 90{hint}")
+    return value
+
+
+def _box(value: Any) -> Any:
+    return value.strip("[]() ").split(",") if isinstance(value, str) else value
+
+
+Identifier = Annotated[str, Field(max_length=512), BeforeValidator(_identifier)]
+Latitude = Annotated[float, BeforeValidator(_degrees), AfterValidator(_latitude)]
+Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(_degrees)]
+Count = Annotated[NonNegativeInt, Field(lt=2**63), BeforeValidator(_count)]
+Box = Annotated[tuple[Longitude, Latitude, Longitude, Latitude], BeforeValidator(_box)]
+
+
+class Tweet(BaseModel):
+    """One post, from any network. Only `text` is required."""
+
+    id: Identifier | None = None
+    user: Identifier | None = Field(None, description="The author's handle, with or without @.")
+    user_id: Identifier | None = None
+    created_at: AwareDatetime | None = None
+    lat: Latitude | None = Field(None, description="An exact geotag, never a place's centre.")
+    lon: Longitude | None = None
+    text: Annotated[str, Field(max_length=MAX_TEXT_CHARS), BeforeValidator(_text)]
+    place_bbox: Box | None = Field(None, description="West, south, east, north.")
+    is_retweet: bool = False
+    followers_count: Count | None = None
+    friends_count: Count | None = None
+    statuses_count: Count | None = None
+    account_created_at: AwareDatetime | None = None
+    verified: bool | None = None
+    verified_type: Identifier | None = None
+
+    @model_validator(mode="after")
+    def _settle(self) -> Self:
+        if (self.lat is None) != (self.lon is None):
+            given, missing = ("lon", "lat") if self.lat is None else ("lat", "lon")
+            raise ValueError(f"{missing}: missing, though {given} is given")
+        if self.lat == 0 and self.lon == 0:  # what many tools write for "no location"
+            self.lat = self.lon = None
+        if self.place_bbox and self.place_bbox[1] > self.place_bbox[3]:
+            raise ValueError("place_bbox: south is above north; the order is west,south,east,north")
+        if self.place_bbox == (0, 0, 0, 0):
+            self.place_bbox = None
+        if self.text.startswith("RT @"):
+            self.is_retweet = True
+        return self
+
+    @property
+    def has_damaged_id(self) -> bool:
+        """Whether a spreadsheet has rounded the id to something like 9.06E+17."""
+        return self.id is not None and _DAMAGED_ID.fullmatch(self.id) is not None
+
+    @property
+    def key(self) -> str:
+        """The id or, when that is absent or damaged, a hash of author, time and text."""
+        if self.id and not self.has_damaged_id:
+            return self.id
+        time = self.created_at and self.created_at.timestamp()
+        content = repr((self.user_id, self.user, time, self.text))
+        return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()

@@ -1,0 +1,121 @@
+"""Writing flat records as JSON Lines, CSV, GeoJSON or Parquet."""
+
+import csv
+import io
+import itertools
+import json
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+
+from app.errors import InvalidInputError
+from app.tweets import formulas
+from app.tweets.record import mend_text
+
+Record = Mapping[str, Any]
+Columns = Mapping[str, type]
+Writer = Callable[[Iterable[Record], IO[bytes], Columns | None], None]
+
+_PARQUET_ROWS = 50_000
+
+
+def to_json(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:  # a user's own column may hold half an emoji or a vast integer
+        return mend_text(json.dumps(value, ensure_ascii=False)).encode()
+
+
+def write_json_lines(records: Iterable[Record], out: IO[bytes], _: Columns | None = None) -> None:
+    out.writelines(to_json(record) + b"\n" for record in records)
+
+
+def write_geojson(records: Iterable[Record], out: IO[bytes], _: Columns | None = None) -> None:
+    out.write(b'{"type":"FeatureCollection","features":[')
+    for number, record in enumerate(records):
+        point = {"type": "Point", "coordinates": [record["lon"], record["lat"]]}
+        geometry = None if record["lat"] is None else point
+        feature = {"type": "Feature", "geometry": geometry, "properties": record}
+        out.write((b",\n" if number else b"\n") + to_json(feature))
+    out.write(b"\n]}\n")
+
+
+def write_csv(records: Iterable[Record], out: IO[bytes], columns: Columns | None) -> None:
+    records, columns = _with_columns(records, columns)
+    text = io.TextIOWrapper(out, "utf-8", newline="", write_through=True)
+    table = csv.writer(text)
+    try:
+        table.writerow(map(formulas.escape, columns))
+        table.writerows([_cell(record.get(name)) for name in columns] for record in records)
+    finally:
+        text.detach()
+
+
+def write_parquet(records: Iterable[Record], out: IO[bytes], columns: Columns | None) -> None:
+    import pyarrow as pa  # slow to import
+    import pyarrow.parquet as pq
+
+    records, columns = _with_columns(records, columns)
+    kinds = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
+    schema = pa.schema({name: kinds[kind] for name, kind in columns.items()})
+    remaining = iter(records)
+    with pq.ParquetWriter(out, schema) as writer:
+        while rows := list(itertools.islice(remaining, _PARQUET_ROWS)):
+            data = {name: [row.get(name) for row in rows] for name in columns}
+            texts = {name: list(map(_as_text, data[name])) for name in data if columns[name] is str}
+            writer.write_table(pa.table(data | texts, schema))
+
+
+WRITERS: dict[str, Writer] = {
+    ".jsonl": write_json_lines,
+    ".ndjson": write_json_lines,
+    ".csv": write_csv,
+    ".geojson": write_geojson,
+    ".parquet": write_parquet,
+}
+
+
+def writer_for(path: Path) -> Writer:
+    try:
+        return WRITERS[path.suffix.lower()]
+    except KeyError:
+        raise InvalidInputError(f"{path}: the name must end in {', '.join(WRITERS)}") from None
+
+
+def _with_columns(
+    records: Iterable[Record], columns: Columns | None
+) -> tuple[Iterable[Record], Columns]:
+    """If the columns are not known ahead, learn them all while the records wait on disk."""
+    if columns is not None:
+        return records, columns
+    kinds: dict[str, set[type]] = {}
+    spool = tempfile.TemporaryFile()  # noqa: SIM115  closed by replay
+    for record in records:
+        spool.write(to_json(record) + b"\n")
+        for name, value in record.items():
+            kinds.setdefault(mend_text(name), set()).add(type(value))
+
+    def replay() -> Iterator[Record]:
+        with spool:
+            spool.seek(0)
+            yield from map(json.loads, spool)
+
+    return replay(), {name: _common(seen - {type(None)}) for name, seen in kinds.items()}
+
+
+def _common(kinds: set[type]) -> type:
+    # Whole numbers go as text: they are often ids, and may not fit a column of numbers.
+    return next((kind for kind in (float, bool) if kinds == {kind}), str)
+
+
+def _cell(value: Any) -> Any:
+    if value is None or type(value) in (float, int):
+        return value
+    return formulas.escape(_as_text(value) or "")
+
+
+def _as_text(value: Any) -> str | None:
+    return value if value is None or isinstance(value, str) else to_json(value).decode()
