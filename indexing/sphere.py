@@ -16,3 +16,21 @@ def distance_km(
     parts = np.stack(np.broadcast_arrays(lat, lon, other_lat, other_lon), axis=-1)
     pairs = parts.reshape(-1, 4)
     return np.reshape(haversine_vector(pairs[:, :2], pairs[:, 2:], check=False), parts.shape[:-1])
+
+
+def to_xyz(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
+    """Points as vectors from the Earth's centre, in km, along a new last axis."""
+    phi, lam = np.radians(lat), np.radians(lon)
+    unit = [np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)]
+    return EARTH_RADIUS_KM * np.stack(unit, axis=-1)
+
+
+def squared_km(xyz: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Squared chords from each of (..., A, 3) to each of (..., B, 3), as (..., A, B).
+
+    One matrix product, where haversine needs six transcendentals a pair. Up to 100 km, chord and
+    arc differ by a metre at most. The zero vector, used as padding, is far from everything.
+    """
+    closeness = xyz @ others.swapaxes(-1, -2)
+    closeness -= EARTH_RADIUS_KM**2
+    return np.multiply(closeness, -2, dtype=np.float32)

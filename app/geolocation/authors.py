@@ -1,6 +1,6 @@
 """Telling which tweets share an author, whether they name a handle, an id or both."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Self
 
@@ -53,6 +53,15 @@ class Authors:
         is_someone_else = user_id and number in self._identified
         return NOBODY if is_someone_else else number
 
+    def matcher(self, users: Collection[str]) -> Callable[[Tweet], bool]:
+        """A test for tweets by any of these people, under any handle or id that they have had."""
+        names = set(map(_handle, users)) - {""}
+        numbers = set(map(self.number, users)) - {NOBODY}
+        return lambda tweet: (
+            not names.isdisjoint([_handle(tweet.user), _handle(tweet.user_id)])
+            or self.number(tweet.user, tweet.user_id) in numbers
+        )
+
 
 def _handle(user: str | None) -> str | None:
-    return user and user.lstrip("@").casefold()
+    return user and user.strip().lstrip("@").casefold()

@@ -111,6 +111,7 @@ class Tweet(BaseModel):
         """The id or, when that is absent or damaged, a hash of author, time and text."""
         if self.id and not self.has_damaged_id:
             return self.id
-        time = self.created_at and self.created_at.timestamp()
-        content = repr((self.user_id, self.user, time, self.text))
+        # With no time, only the point tells two "I'm at Starbucks" apart.
+        occasion = self.created_at.timestamp() if self.created_at else (self.lat, self.lon)
+        content = repr((self.user_id, self.user, occasion, self.text))
         return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()

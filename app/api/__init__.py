@@ -1,0 +1,1 @@
+"""The REST API. Each route parses, calls one function and formats."""

@@ -1,0 +1,52 @@
+"""Routes that locate tweets and search a region."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import Field
+
+from app.api import schemas
+from app.api.bodies import CSV, JSON, NDJSON, Body
+from app.api.regions import Store
+from app.geolocation.locating import locate, locate_rows, table_columns
+from app.geolocation.options import LocateOptions, SearchOptions
+from app.tweets.writing import to_json
+
+router = APIRouter(tags=["geolocation"])
+Sent = Annotated[Body, Depends(Body.of)]
+
+
+class TweetOptions(LocateOptions):
+    day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
+
+
+class BatchOptions(TweetOptions):
+    keep_columns: bool = Field(False, description="Return each input's fields beside its result.")
+
+
+@router.post("/geolocate", response_model=schemas.Location, openapi_extra=schemas.ONE_TWEET)
+def geolocate(options: Annotated[TweetOptions, Query()], body: Sent, regions: Store) -> Response:
+    """Where one tweet was sent from."""
+    [location] = locate(regions.open(options.region), [body.tweet(options.day_first)], options)
+    return Response(to_json(location), media_type=JSON)
+
+
+@router.post(
+    "/geolocate/batch",
+    response_model=schemas.Locations,
+    responses={200: {"content": {NDJSON: {}, CSV: {}}}},
+    openapi_extra=schemas.MANY_TWEETS,
+)
+def geolocate_batch(options: Annotated[BatchOptions, Query()], body: Sent, regions: Store) -> Response:
+    """One result for each tweet, in order and in the format sent. A bad row gets an `error`."""
+    region, rows = regions.open(options.region), body.rows(options.day_first)
+    results = locate_rows(region, rows, options, keep_columns=options.keep_columns)
+    return body.reply(results, table_columns(options, keep_columns=options.keep_columns))
+
+
+@router.post("/search", response_model=schemas.SearchResult, openapi_extra=schemas.ONE_TWEET)
+def search(options: Annotated[SearchOptions, Query()], body: Sent, regions: Store) -> Response:
+    """The Top-N tweets or cells for a text."""
+    region = regions.open(options.region)
+    hits = region.model.search(body.tweet().text, options)
+    return Response(to_json({"region": region.manifest.name, "hits": hits}), media_type=JSON)

@@ -1,0 +1,53 @@
+"""Every error as an RFC 9457 problem document."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from app import errors
+from app.tweets.writing import to_json
+
+MEDIA_TYPE = "application/problem+json"
+
+_STATUSES: dict[type[Exception], HTTPStatus] = {
+    errors.InvalidInputError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.NotFoundError: HTTPStatus.NOT_FOUND,
+    errors.ConflictError: HTTPStatus.CONFLICT,
+    errors.TooLargeError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    errors.UnsupportedMediaError: HTTPStatus.UNSUPPORTED_MEDIA_TYPE,
+    errors.UnreadableDataError: HTTPStatus.SERVICE_UNAVAILABLE,
+    ClientDisconnect: HTTPStatus.BAD_REQUEST,
+}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return Response(to_json(document.model_dump()), status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    for kind in (*_STATUSES, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+async def _respond(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return problem(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        named = [{**each, "loc": each["loc"][1:]} for each in error.errors()]
+        return problem(HTTPStatus.UNPROCESSABLE_ENTITY, errors.describe(named))
+    if type(error) in _STATUSES:
+        return problem(_STATUSES[type(error)], str(error))
+    return problem(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed; its log says why.")

@@ -1,0 +1,72 @@
+"""Putting the API together and serving it."""
+
+import contextlib
+import gc
+import socket
+from collections.abc import Callable
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import Depends, FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi_offline import FastAPIOffline
+
+from app.api import geolocation, health, problems, regions
+from app.api.access import HostCheck, is_loopback, key_check
+from app.errors import ConflictError, GeosiftError, InvalidInputError
+from app.geolocation.locating import locate
+from app.geolocation.options import LocateOptions
+from app.geolocation.regions import Regions
+from app.settings import Settings
+from app.tweets.record import Tweet
+
+
+def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
+    problem = {"schema": problems.Problem.model_json_schema()}
+    app = FastAPIOffline(
+        title="geosift",
+        summary="Where a tweet was sent from, to about 1 km.",
+        version=version("geosift"),
+        redoc_url=None,
+        responses={"4XX": {"description": "Refused", "content": {problems.MEDIA_TYPE: problem}}},
+        swagger_ui_parameters={"tryItOutEnabled": True},
+    )
+    app.state.settings, app.state.regions = settings, Regions(settings)
+    guards = [Depends(key_check(settings.api_key.get_secret_value()))] if settings.api_key else []
+    for router in (geolocation.router, regions.router):
+        app.include_router(router, prefix="/v1", dependencies=guards)
+    app.include_router(health.router)
+    app.add_route("/", lambda _: RedirectResponse("docs"), include_in_schema=False)
+    problems.install(app)
+    # On a public address the key guards the data, and we cannot guess our own names.
+    if is_loopback(host) or settings.allowed_hosts:
+        app.add_middleware(HostCheck, allowed=settings.allowed_hosts)
+    return app
+
+
+def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
+    """Serve until interrupted. `announce` gets the URL once connections are accepted."""
+    if not is_loopback(host) and not settings.api_key:
+        raise InvalidInputError(
+            f"set GEOSIFT_API_KEY to listen on {host!r}; without a key only loopback is allowed"
+        )
+    app = create_app(settings, host)
+    _warm_up(app.state.regions)
+    gc.freeze()  # or each big batch has the collector walk every imported module again
+    with _listen(host, port) as listener:
+        announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise ConflictError(f"cannot listen on {host} port {port}: {error.strerror}") from None
+
+
+def _warm_up(store: Regions) -> None:
+    for name in store.names():
+        with contextlib.suppress(GeosiftError):  # its own requests and /readyz will say so
+            locate(store.open(name), [Tweet(text="warming up")], LocateOptions())

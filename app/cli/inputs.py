@@ -1,0 +1,45 @@
+"""Reading the files that a command was given."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from app.tweets.record import Tweet
+    from app.tweets.rows import Row
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads files with a progress bar, then notes on standard error what it could not read."""
+
+    encoding: str
+    day_first: bool | None
+
+    def rows(self, paths: Iterable[str], doing: str = "reading") -> "Iterator[Row]":
+        from app.progress import counting
+        from app.tweets.reading import Conventions, Tally, read_files
+
+        tally = Tally()
+        conventions = Conventions(self.encoding, self.day_first)
+        yield from counting(read_files(paths, conventions, tally), doing)
+        for note in tally.notes():
+            click.echo(f"Note: {note}", err=True)
+
+    def tweets(self, paths: Iterable[str]) -> "Iterator[Tweet]":
+        return (row.tweet for row in self.rows(paths) if row.tweet)
+
+
+def with_reader(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of reading, gathered into its `reader` argument."""
+
+    @click.option("--encoding", default="utf-8", help="Of files without a byte-order mark.")
+    @click.option("--day-first/--month-first", default=None, help="How to read 03/04/2017.")
+    @functools.wraps(command)
+    def gathering(encoding: str, day_first: bool | None, **arguments: Any) -> None:
+        command(reader=Reader(encoding, day_first), **arguments)
+
+    return gathering

@@ -1,0 +1,112 @@
+"""`geosift locate`."""
+
+import contextlib
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app.cli.inputs import Reader, with_reader
+from app.errors import InvalidInputError, describe
+from app.geolocation.method import MAX_TOP_N, Method
+from indexing.similarities import Similarity
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--text", help="Locate this one tweet, in place of a file.")
+@click.option("--user", help="With --text: its author's handle or id.")
+@click.option("--created-at", help="With --text: when it was posted.")
+@click.option("--region", help="Optional when there is only one.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="-",
+    help="A .jsonl, .csv, .geojson or .parquet file. Default: JSON Lines on standard output.",
+)
+@click.option(
+    "--method",
+    type=click.Choice([method.value for method in Method]),
+    help="Default: ranked, or vote if --top-n or --similarity is given.",
+)
+@click.option("--top-n", type=click.IntRange(1, MAX_TOP_N), help="Hits that vote. Default: 3.")
+@click.option(
+    "--similarity",
+    type=click.Choice([similarity.value for similarity in Similarity]),
+    help="Default: idf for vote, lmd for baseline.",
+)
+@click.option(
+    "--min-confidence", type=click.FloatRange(0, 1), help="ranked abstains below it. Default: 0.5."
+)
+@click.option("--explain", is_flag=True, help="Add the evidence behind each answer.")
+@click.option("--keep-columns", is_flag=True, help="Write the input's columns beside each result.")
+@click.option("--prefer-geotag", is_flag=True, help="Return a tweet's own geotag if it has one.")
+@with_reader
+def locate(
+    files: tuple[str, ...],
+    text: str | None,
+    user: str | None,
+    created_at: str | None,
+    output: Path,
+    keep_columns: bool,
+    reader: Reader,
+    **choices: Any,
+) -> None:
+    """Locate the tweets in FILE (- for standard input), or one given with --text."""
+    if bool(files) == (text is not None):
+        raise click.UsageError("give either FILE or --text")
+    if files and (user or created_at):
+        raise click.UsageError("--user and --created-at go with --text")
+
+    from pydantic import ValidationError
+
+    from app.files import replacing
+    from app.geolocation.locating import locate_rows, table_columns
+    from app.geolocation.options import LocateOptions
+    from app.geolocation.regions import Regions
+    from app.settings import load_settings
+    from app.tweets.parsing import parse_rows
+    from app.tweets.rows import Row
+    from app.tweets.writing import write_json_lines, writer_for
+
+    try:
+        options = LocateOptions(**choices)
+    except ValidationError as invalid:
+        raise InvalidInputError(describe(invalid.errors())) from None
+    to_terminal = str(output) == "-"
+    write = write_json_lines if to_terminal else writer_for(output)
+    if not keep_columns and output.resolve() in {Path(file).resolve() for file in files}:
+        raise InvalidInputError(f"{output}: the results would overwrite the tweets")
+
+    rows: Iterable[Row] = reader.rows(files, "locating")
+    if text is not None:
+        fields = {"text": text, "user": user, "created_at": created_at}
+        [row] = rows = list(parse_rows([Row("--text", fields, fields)], reader.day_first))
+        if row.error:
+            raise InvalidInputError(row.error)
+
+    region = Regions(load_settings()).open(options.region)
+    reasons: Counter[str | None] = Counter()
+    results = _counted(locate_rows(region, rows, options, keep_columns=keep_columns), reasons)
+    with contextlib.nullcontext(sys.stdout.buffer) if to_terminal else replacing(output) as out:
+        write(results, out, table_columns(options, keep_columns=keep_columns))
+        out.flush()
+    if files:
+        click.echo(_summary(reasons), err=True)
+
+
+def _counted(
+    results: Iterable[dict[str, Any]], reasons: Counter[str | None]
+) -> Iterator[dict[str, Any]]:
+    for result in results:
+        reasons[result["reason"]] += 1
+        yield result
+
+
+def _summary(reasons: Counter[str | None]) -> str:
+    others = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common() if reason)
+    return f"Located {reasons[None]:,} of {reasons.total():,} tweets" + (others and f" ({others})")

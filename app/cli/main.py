@@ -1,0 +1,42 @@
+"""The `geosift` command."""
+
+import errno
+import os
+from typing import Any
+
+import click
+
+from app.cli.evaluate import evaluate
+from app.cli.locate import locate
+from app.cli.region import region
+from app.cli.serve import demo, serve
+from app.errors import GeosiftError
+
+
+class OneLineErrors(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            raise click.UsageError(error.format_message()) from None  # without the usage lines
+        except GeosiftError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # click leaves quietly when `head` has had enough
+                raise
+            cause = filter(None, [error.filename, error.strerror or error])
+            raise click.ClickException(": ".join(map(str, cause))) from None
+
+
+@click.group(
+    cls=OneLineErrors,
+    commands=[demo, evaluate, locate, region, serve],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="geosift")
+def geosift() -> None:
+    """Predict where a tweet was sent from, to about 1 km."""
+    # Our matrices are tiny, and idle BLAS threads would spin on the cores that Lucene needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,103 @@
+"""`geosift region`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from app.cli.inputs import Reader, with_reader
+
+if TYPE_CHECKING:
+    from app.geolocation.regions import Change, Regions
+
+_files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group()
+def region() -> None:
+    """Build and manage regions: models of a city or a state."""
+
+
+@region.command()
+@click.argument("name")
+@_files
+@click.option("--replace", is_flag=True, help="Replace a region of this name.")
+@with_reader
+def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> None:
+    """Build a region from the geotagged tweets in files."""
+    _report(_regions().build(name, reader.tweets(files), replace=replace))
+
+
+@region.command()
+@click.argument("name")
+@_files
+@with_reader
+def add(name: str, files: tuple[str, ...], reader: Reader) -> None:
+    """Add tweets to a region, replacing those with the same id."""
+    _report(_regions().add(name, reader.tweets(files)))
+
+
+@region.command()
+@click.argument("name")
+@click.option("--id", "ids", multiple=True, help="A tweet's id. Repeatable.")
+@click.option("--user", "--author", "users", multiple=True, help="A handle or id. Repeatable.")
+def forget(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
+    """Remove tweets from every file of a region."""
+    if not ids and not users:
+        raise click.UsageError("say what to forget, with --id or --user")
+    _report(_regions().forget(name, ids, users))
+
+
+@region.command("list")
+@_as_json
+def list_regions(as_json: bool) -> None:
+    """List the regions."""
+    regions = _regions()
+    manifests = [regions.manifest(name) for name in regions.names()]
+    if as_json:
+        click.echo(f"[{','.join(manifest.model_dump_json() for manifest in manifests)}]")
+    elif manifests:
+        click.echo("\n".join(manifest.headline for manifest in manifests))
+    else:
+        click.echo("No regions yet. Run: geosift region build NAME FILE", err=True)
+
+
+@region.command()
+@click.argument("name")
+@_as_json
+def show(name: str, as_json: bool) -> None:
+    """Show a region's size, extent and measured accuracy."""
+    from app.cli.tables import region_page
+
+    manifest = _regions().manifest(name)
+    click.echo(manifest.model_dump_json(indent=2) if as_json else region_page(manifest))
+
+
+@region.command()
+@click.argument("name")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, yes: bool) -> None:
+    """Delete a region and its tweets."""
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Delete region {name!r} and its tweets?", abort=True, err=True)
+    _regions().delete(name)
+    click.echo(f"Deleted {name}")
+
+
+def _regions() -> "Regions":
+    from app.geolocation.regions import Regions
+    from app.settings import load_settings
+
+    return Regions(load_settings())
+
+
+def _report(change: "Change") -> None:
+    counts = {
+        "added": change.added,
+        "updated": change.updated,
+        "removed": change.removed,
+        "skipped for lack of an exact geotag": change.without_geotag,
+    }
+    done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    click.echo(f"{change.manifest.headline} ({done})")

@@ -1,0 +1,51 @@
+"""`geosift serve` and `geosift demo`."""
+
+import json
+
+import click
+
+_port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+
+
+@click.command()
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Beyond loopback, needs GEOSIFT_API_KEY."
+)
+@_port
+def serve(host: str, port: int) -> None:
+    """Serve the REST API."""
+    from app.api import server
+    from app.settings import load_settings
+
+    server.serve(load_settings(), host, port, _announce)
+
+
+@click.command()
+@_port
+@click.option("--serve/--no-serve", "serving", default=True, help="Serve it afterwards.")
+def demo(port: int, serving: bool) -> None:
+    """Build the synthetic region `demo`, locate a tweet in it, and serve."""
+    from app.api import server
+    from app.demo.region import EXAMPLE, NAME, ensure_demo
+    from app.geolocation.locating import locate
+    from app.geolocation.options import LocateOptions
+    from app.settings import load_settings
+
+    settings = load_settings()
+    region = ensure_demo(settings)
+    [location] = locate(region, [EXAMPLE], LocateOptions())
+    click.echo(f"{region.manifest.headline}\n\n{EXAMPLE.text!r} is located at:")
+    click.echo(json.dumps({key: value for key, value in location.items() if value is not None}, indent=2))
+
+    def announce(url: str) -> None:
+        key = ' -H "Authorization: Bearer $GEOSIFT_API_KEY"' if settings.api_key else ""
+        body = json.dumps({"text": EXAMPLE.text})
+        click.echo(f"\nTry it:\n  curl '{url}/v1/geolocate?region={NAME}'{key} -d '{body}'\n")
+        _announce(url)
+
+    if serving:
+        server.serve(settings, "127.0.0.1", port, announce)
+
+
+def _announce(url: str) -> None:
+    click.echo(f"Serving on {url} (API docs: {url}/docs). Ctrl-C stops it.", err=True)

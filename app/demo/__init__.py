@@ -1,0 +1,1 @@
+"""A synthetic city, generated so that geosift can be tried without any data."""

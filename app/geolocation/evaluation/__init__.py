@@ -1,0 +1,1 @@
+"""Measuring the methods on tweets whose true position is known."""

@@ -1,0 +1,110 @@
+"""Running every method on the test tweets."""
+
+import tempfile
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.geolocation.authors import Authors
+from app.geolocation.centroids import on_centroids
+from app.geolocation.evaluation.splitting import Split
+from app.geolocation.locating import CHUNK
+from app.geolocation.method import Method
+from app.geolocation.metrics import Floats
+from app.geolocation.model import Model
+from app.geolocation.options import LocateOptions
+from app.geolocation.queries import Queries, geotags
+from app.geolocation.ranked.wording import AUTOMATIC_STYLES, style_of
+from app.progress import counting
+from app.settings import Settings
+from app.tweets.record import Tweet
+from indexing import grid, jvm
+from indexing.posts import NOBODY
+from indexing.similarities import Similarity
+from indexing.sphere import distance_km
+
+BASELINES = {
+    f"baseline {kind}": LocateOptions(method=Method.BASELINE, similarity=kind) for kind in Similarity
+}
+VOTES = {f"vote top-{n}": LocateOptions(method=Method.VOTE, top_n=n) for n in (3, 5, 7, 9)}
+PAPERS_CHOICE = "vote top-3"
+
+
+@dataclass(frozen=True)
+class RankedTrial:
+    """`ranked` made to answer every tweet, and which of those answers it gives by default."""
+
+    km: Floats
+    confidence: Floats
+    radius_km: Floats
+    by_default: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Trials:
+    """A value for each test tweet. Errors are in km, and NaN where a method abstained."""
+
+    paper: dict[str, Floats]
+    with_author: RankedTrial
+    text_only: RankedTrial
+    commonest_cell: Floats
+    author: NDArray[np.int64]
+    is_known: NDArray[np.bool_]
+    is_automatic: NDArray[np.bool_]
+    on_centroid: NDArray[np.bool_]
+
+
+def run_trials(split: Split, settings: Settings) -> Trials:
+    jvm.start(settings.jvm_heap_mb)
+    with tempfile.TemporaryDirectory(prefix="geosift-") as scratch:
+        model = Model.build(Path(scratch), split.training, split.validation)
+    # Twitter derives a geotagged tweet's place from its geotag, so the box would give it away.
+    test = [tweet.model_copy(update={"place_bbox": None}) for tweet in split.test]
+    anonymous = [tweet.model_copy(update={"user": None, "user_id": None}) for tweet in test]
+    methods = counting((BASELINES | VOTES).items(), "testing", "methods")
+    everyone = split.training + test
+    author = Queries.of(everyone, Authors.of(everyone)).author
+    on_centroid = on_centroids([tweet.text for tweet in everyone], *geotags(everyone), author)
+    author = author[-len(test) :]
+    known_as = Queries.of(test, model.authors).author
+    return Trials(
+        paper={name: _measure(model, test, options)[0] for name, options in methods},
+        with_author=_ranked(model, test),
+        text_only=_ranked(model, anonymous),
+        commonest_cell=distance_km(*_commonest_cells(split, model, known_as), *geotags(test)),
+        author=np.where(author == NOBODY, -1 - np.arange(len(test)), author),
+        is_known=known_as != NOBODY,
+        is_automatic=np.array([style_of(tweet.text) in AUTOMATIC_STYLES for tweet in test]),
+        on_centroid=on_centroid[-len(test) :],
+    )
+
+
+def _ranked(model: Model, tweets: list[Tweet]) -> RankedTrial:
+    by_default = ~np.isnan(_measure(model, tweets, LocateOptions())[0])
+    km, confidence, radius_km = _measure(model, tweets, LocateOptions(min_confidence=0))
+    return RankedTrial(km, confidence, radius_km, by_default)
+
+
+def _measure(model: Model, tweets: list[Tweet], options: LocateOptions) -> Floats:
+    """Rows of error, confidence and radius."""
+    parts = []
+    for start in range(0, len(tweets), CHUNK):
+        chunk = tweets[start : start + CHUNK]
+        answers = model.answer(chunk, options)
+        km = np.where(answers.answered, distance_km(answers.lat, answers.lon, *geotags(chunk)), np.nan)
+        parts.append([km, *(each for each in (answers.confidence, answers.radius_km) if each is not None)])
+    return np.concatenate(parts, axis=1)
+
+
+def _commonest_cells(split: Split, model: Model, authors: NDArray[np.int64]) -> tuple[Floats, Floats]:
+    """The rival that reads no text: the author's commonest cell, or else the region's."""
+    cells = grid.cell_of(*geotags(split.training)).tolist()
+    visits: dict[int, Counter[int]] = defaultdict(Counter)
+    for author, cell in zip(Queries.of(split.training, model.authors).author.tolist(), cells, strict=True):
+        visits[author][cell] += 1
+    visits[NOBODY] = Counter(cells)
+    commonest = {author: counts.most_common(1)[0][0] for author, counts in visits.items()}
+    return grid.centre_of([commonest[author] for author in authors.tolist()])

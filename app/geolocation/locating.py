@@ -1,0 +1,136 @@
+"""Locating a stream of rows: one result for each, in order."""
+
+import itertools
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from app.geolocation.answers import HINTS, Answers, Reason
+from app.geolocation.options import LocateOptions
+from app.geolocation.regions import Region
+from app.tweets.record import Tweet, mend_text
+from app.tweets.rows import Row
+from indexing import grid
+
+Location = dict[str, Any]
+
+_FIELDS: dict[str, type] = {
+    "id": str,
+    "lat": float,
+    "lon": float,
+    "confidence": float,
+    "radius_km": float,
+    "vote_share": float,
+    "precision": str,
+    "cell": str,
+    "method": str,
+    "region": str,
+    "reason": str,
+    "hint": str,
+}
+CHUNK = 500
+# While Lucene searches for one chunk, Python prepares the next.
+_WORKERS = min(os.cpu_count() or 1, 4) + 1
+
+
+def table_columns(options: LocateOptions, *, keep_columns: bool) -> dict[str, type] | None:
+    """The columns of a table of results, or None if they depend on the input."""
+    if keep_columns:
+        return None
+    return _FIELDS | {"error": str} | ({"explanation": str} if options.explain else {})
+
+
+def locate_rows(
+    region: Region, rows: Iterable[Row], options: LocateOptions, *, keep_columns: bool = False
+) -> Iterator[Location]:
+    remaining = iter(rows)
+    pending: deque[Future[list[Location]]] = deque()
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        while chunk := list(itertools.islice(remaining, CHUNK)):
+            pending.append(pool.submit(_locate_chunk, region, chunk, options, keep_columns))
+            if len(pending) > _WORKERS:
+                yield from pending.popleft().result()
+        for future in pending:
+            yield from future.result()
+
+
+def locate(region: Region, tweets: list[Tweet], options: LocateOptions) -> list[Location]:
+    if not tweets:
+        return []
+    answers = region.model.answer(tweets, options)
+    blank = _blank(region, options)
+    locations = [
+        blank | {"id": tweet.id} | fields
+        for tweet, fields in zip(tweets, _describe(answers), strict=True)
+    ]
+    if options.prefer_geotag:
+        for number, tweet in enumerate(tweets):
+            if tweet.lat is not None and tweet.lon is not None:
+                locations[number] = blank | {
+                    "id": tweet.id,
+                    "lat": tweet.lat,
+                    "lon": tweet.lon,
+                    "precision": "place" if region.model.is_centroid(tweet.lat, tweet.lon) else "point",
+                    "cell": grid.name_of(int(grid.cell_of(tweet.lat, tweet.lon))),
+                    "method": "geotag",
+                }
+    return locations
+
+
+def _locate_chunk(
+    region: Region, rows: list[Row], options: LocateOptions, keep_columns: bool
+) -> list[Location]:
+    located = iter(locate(region, [row.tweet for row in rows if row.tweet], options))
+    results = [next(located) if row.tweet else _blank(region, options) | _refusal(row) for row in rows]
+    return list(map(_beside_columns, results, rows)) if keep_columns else results
+
+
+def _blank(region: Region, options: LocateOptions) -> Location:
+    named = {"method": options.chosen_method.value, "region": region.manifest.name}
+    return dict.fromkeys(_FIELDS) | named
+
+
+def _describe(answers: Answers) -> Iterator[Location]:
+    lat, lon = np.nan_to_num(answers.lat), np.nan_to_num(answers.lon)
+    measures = {
+        "confidence": answers.confidence,
+        "radius_km": answers.radius_km,
+        "vote_share": answers.vote_share,
+    }
+    columns = {"lat": lat.round(6).tolist(), "lon": lon.round(6).tolist()}
+    columns |= {name: v.round(4).tolist() for name, v in measures.items() if v is not None}
+    cells, places = grid.cell_of(lat, lon).tolist(), answers.is_place.tolist()
+    for number, reason in enumerate(answers.reason.tolist()):
+        if reason:
+            fields = {"reason": reason.value, "hint": HINTS[reason]}
+        else:
+            fields = {name: values[number] for name, values in columns.items()}
+            fields["precision"] = "place" if places[number] else "point"
+            fields["cell"] = grid.name_of(cells[number])
+        yield fields | {"explanation": answers.explanations[number]} if answers.explanations else fields
+
+
+def _refusal(row: Row) -> Location:
+    given_id = row.fields.get("id")
+    return {
+        "id": mend_text(str(given_id)) if isinstance(given_id, str | int) and given_id else None,
+        "reason": Reason.INVALID_INPUT.value,
+        "hint": HINTS[Reason.INVALID_INPUT],
+        "error": mend_text(row.problem),
+    }
+
+
+def _beside_columns(location: Location, row: Row) -> Location:
+    """The input's columns first. One that a result's field would hide gets `input_` before it."""
+    kept = {}
+    for name, value in row.columns.items():
+        if name != "id" or (value and str(value) != location["id"]):
+            key = name
+            while key in (*_FIELDS, "error", "explanation") or (key != name and key in row.columns):
+                key = f"input_{key}"
+            kept[key] = value
+    return {"id": location["id"]} | kept | location

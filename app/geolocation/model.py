@@ -1,0 +1,128 @@
+"""Everything that is learnt from a set of geotagged tweets, kept in one folder."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from app.errors import InvalidInputError
+from app.geolocation import baseline, vote
+from app.geolocation.answers import Answers, Reason
+from app.geolocation.authors import Authors
+from app.geolocation.centroids import on_centroids
+from app.geolocation.credibility import Credibility
+from app.geolocation.footprint import Footprint
+from app.geolocation.method import Method
+from app.geolocation.options import LocateOptions, SearchOptions
+from app.geolocation.queries import Queries, geotags
+from app.geolocation.ranked.locator import MIN_CONFIDENCE, Ranked
+from app.geolocation.ranked.training import train
+from app.geolocation.searching import describe_hits, hit_record
+from app.progress import Steps
+from app.tweets.record import Tweet
+from indexing.analysis import analyse
+from indexing.point_index import PointIndex
+from indexing.posts import Posts
+
+MIN_TWEETS = 10
+_HELD_OUT_SHARE = 1 / 9
+_MAX_HELD_OUT = 5_000  # each is searched to Top-50 under five similarities
+
+
+class Model:
+    """Opens all its files at once, so that it outlives the deletion of its folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.authors = Authors.load(folder / "authors.json")
+        self.footprint = Footprint.load(folder / "footprint.npy")
+        self._centroids = frozenset(map(tuple, np.load(folder / "centroids.npy").tolist()))
+        self.ranked = Ranked(folder / "ranked", self.footprint)
+        self._tweets = PointIndex(folder / "tweets")
+        self._cells = PointIndex(folder / "cells")
+        self._credibility = Credibility.load(folder / "credibility", self.authors.count)
+
+    @classmethod
+    def build(cls, folder: Path, tweets: Sequence[Tweet], validation: Sequence[Tweet] = ()) -> Self:
+        """Learn from geotagged tweets in time order.
+
+        Credibility is measured on `validation`, or else on the newest tweets before they too are
+        indexed.
+        """
+        with Steps(4) as steps:
+            steps.start("analysing")
+            authors = Authors.of(tweets)
+            authors.save(folder / "authors.json")
+            queries, posts = _columns(tweets, authors)
+            Footprint.of(posts.lat, posts.lon).save(folder / "footprint.npy")
+            centroids = np.column_stack([posts.lat, posts.lon])[posts.is_place]
+            np.save(folder / "centroids.npy", np.unique(centroids, axis=0))
+
+            steps.start("indexing")
+            index = PointIndex.of_tweets(folder / "tweets", posts, list(map(hit_record, tweets)))
+            PointIndex.of_cells(folder / "cells", posts)
+
+            steps.start("measuring credibility")
+            if validation:
+                _, held_out = _columns(validation, authors)
+            else:
+                older = len(posts) - min(int(len(posts) * _HELD_OUT_SHARE), _MAX_HELD_OUT)
+                index, held_out = PointIndex.of_tweets(folder / "older", posts[:older]), posts[older:]
+            Credibility.measure(index, held_out, authors.count).save(folder / "credibility")
+            shutil.rmtree(folder / "older", ignore_errors=True)
+
+            steps.start("training the ranker")
+            train(folder / "ranked", posts, queries, authors.count)
+        return cls(folder)
+
+    def answer(self, tweets: Sequence[Tweet], options: LocateOptions) -> Answers:
+        queries = Queries.of(tweets, self.authors)
+        answers = self._by_method(queries, options)
+        answers.reason[self.footprint.excludes(queries.box)] = np.array(Reason.OUTSIDE_REGION, object)
+        return answers
+
+    def search(self, text: str, options: SearchOptions) -> list[dict[str, Any]]:
+        of_tweets = options.index == "tweets"
+        index, default = (self._tweets, vote.SIMILARITY) if of_tweets else (self._cells, baseline.SIMILARITY)
+        similarity = options.similarity or default
+        hits = index.search(analyse([text]), similarity, options.top_n, records=of_tweets)
+        return describe_hits(hits)[0]
+
+    def is_centroid(self, lat: float, lon: float) -> bool:
+        return (lat, lon) in self._centroids
+
+    def _by_method(self, queries: Queries, options: LocateOptions) -> Answers:
+        if options.chosen_method is Method.RANKED:
+            least = MIN_CONFIDENCE if options.min_confidence is None else options.min_confidence
+            return self.ranked.locate(queries, least, explain=options.explain)
+        terms = np.array(analyse(queries.texts), object)
+        if options.chosen_method is Method.BASELINE:
+            similarity = options.similarity or baseline.SIMILARITY
+            return baseline.locate(self._cells, terms, similarity, explain=options.explain)
+        similarity, top_n = options.similarity or vote.SIMILARITY, options.top_n or vote.TOP_N
+        return vote.locate(
+            self._tweets, self._credibility, terms, similarity, top_n, explain=options.explain
+        )
+
+
+def in_time_order(tweets: Sequence[Tweet]) -> list[Tweet]:
+    """Tweets without a time count as the oldest, in the order given."""
+    return sorted(tweets, key=lambda tweet: tweet.created_at.timestamp() if tweet.created_at else 0)
+
+
+def require_enough(geotagged: int, given: int) -> None:
+    if geotagged < MIN_TWEETS:
+        raise InvalidInputError(
+            f"a region needs at least {MIN_TWEETS} distinct tweets with an exact geotag (lat and "
+            f"lon), and thousands to do well; found {geotagged:,} among {given:,}. A place's box, "
+            "(0, 0) and the location of a retweeted tweet do not count"
+        )
+
+
+def _columns(tweets: Sequence[Tweet], authors: Authors) -> tuple[Queries, Posts]:
+    queries = Queries.of(tweets, authors)
+    lat, lon = geotags(tweets)
+    is_place = on_centroids(queries.texts, lat, lon, queries.author)
+    terms = np.array(analyse(queries.texts), object)
+    return queries, Posts(terms, lat, lon, queries.author, queries.time, is_place)

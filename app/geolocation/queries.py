@@ -1,0 +1,42 @@
+"""Tweets as the columns that the methods work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.geolocation.authors import Authors
+from app.tweets.record import Tweet
+
+_NO_BOX = (np.nan,) * 4
+
+
+@dataclass(frozen=True)
+class Queries:
+    """All that a method may know of a tweet. Its own coordinates are not among it."""
+
+    texts: list[str]
+    author: NDArray[np.int64]
+    names_author: NDArray[np.bool_]  # true also for an author whom the region does not know
+    time: NDArray[np.float64]
+    box: NDArray[np.float64]  # west, south, east, north
+    is_retweet: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, tweets: Sequence[Tweet], authors: Authors) -> Self:
+        return cls(
+            texts=[tweet.text for tweet in tweets],
+            author=np.array([authors.number(tweet.user, tweet.user_id) for tweet in tweets], int),
+            names_author=np.array([bool(tweet.user or tweet.user_id) for tweet in tweets], bool),
+            time=np.array([t.created_at and t.created_at.timestamp() for t in tweets], float),
+            box=np.array([tweet.place_bbox or _NO_BOX for tweet in tweets], float).reshape(-1, 4),
+            is_retweet=np.array([tweet.is_retweet for tweet in tweets], bool),
+        )
+
+
+def geotags(tweets: Sequence[Tweet]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The true latitudes and longitudes, for learning and measuring."""
+    lat, lon = np.array([(tweet.lat, tweet.lon) for tweet in tweets], float).T
+    return lat, lon
