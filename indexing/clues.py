@@ -40,11 +40,11 @@ def clues_of(terms: Sequence[str]) -> Clues:
     return Clues(post[order], key[order], order >= len(words))
 
 
-def statistics(clue: Ints, post: Ints, sites: NDArray[np.void], count: int) -> NDArray[np.void]:
+def statistics(clue: Ints, post: Ints, sites: NDArray[np.void], cells: Ints, count: int) -> NDArray[np.void]:
     """STATISTICS for clues numbered below `count`, from every use of one by a post."""
     table = np.zeros(count + 1, STATISTICS)  # the last stands for a clue never seen
     table["spot"] = -1
-    cell = np.unique(sites["cell"], return_inverse=True)[1][post]
+    cell = np.unique(cells, return_inverse=True)[1][post]
     order = np.argsort(clue * len(sites) + cell, kind="stable")
     clue, post, cell = clue[order], post[order], cell[order]
     table["uses"] = np.bincount(clue, minlength=len(table))

@@ -1,12 +1,16 @@
 """What a tweet's wording says beyond its words."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
-import numpy as np
-from numpy.typing import NDArray
-from indexing.clue_index import X
 from indexing.analysis import analyse
+
+_VENUE = re.compile(r"(?:^I'm at |@ |\(at )([^@()\n]{2,80}?)(?= w/ | \(|\)| in [^,]{1,40}, | ?http|$)")
+_TAG = re.compile(r"[#@](\w+)")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|_")
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+
 
 class Style(IntEnum):
     """How a tweet was probably made. Each app attaches a different kind of point."""
@@ -20,35 +24,40 @@ class Style(IntEnum):
     JOB_AD = 6
 
 
+AUTOMATIC_STYLES = frozenset({Style.PHOTO_AT_VENUE, Style.CHECK_IN, Style.JOB_AD})
+
+
 def style_of(text: str) -> Style:
-    if "http" not in text:
-        return Style.REPLY if text.startswith("@") else Style.PLAIN
-    if text.startswith("I'm at ") or "(@ " in text or "(at " in text:
+    if text.startswith("I'm at ") or "(@ " in text:
         return Style.CHECK_IN
-    if "@ " in text:
+    if " @ " in text or text.startswith("@ "):
         return Style.PHOTO_AT_VENUE
     lower = text.lower()
     if "#job" in lower or "#hiring" in lower:
         return Style.JOB_AD
+    if "http" not in text:
+        return Style.REPLY if text.startswith("@") else Style.PLAIN
+    if "(at " in text:
+        return Style.CHECK_IN
+    if "@ " in text:
+        return Style.PHOTO_AT_VENUE
     return Style.CUT_CAPTION if "… http" in text else Style.LINK
 
-_VENUE = re.compile(r"(?:^I'm at |@ |\(at )([^@()\n]{2,80}?)(?= w/ | \(|\)| in [^,]+, | ?http|$)")
-_TAG = re.compile(r"[#@](\w+)")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|_")
-_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 
-def venue_of(text):
-    m=_VENUE.search(text)
-    return m[1] if m else ""
+def venue_of(text: str) -> str:
+    """The name after "@" or "I'm at", as photo and check-in apps write it; else empty."""
+    found = _VENUE.search(text)
+    return found[1] if found else ""
 
-def clue_terms(texts):
-    if X.get("split",0)==1: out=analyse([t+" "+" ".join(_HUMP.sub(" ",g) for g in _TAG.findall(t)) for t in texts])
-    elif X.get("split",0)==2: out=analyse([_TAG.sub(lambda m:_HUMP.sub(" ",m[1]),t) for t in texts])
-    elif X.get("split",0)==3: out=analyse([t.replace("#"," ").replace("@"," ") for t in texts])
-    else: out=analyse(texts)
-    if X.get("venue",0):
-        v=analyse([venue_of(t) for t in texts])
-        out=[o+(" ="+w.replace(" ","=") if w else "")+("".join(" ="+x for x in w.split()) if X["venue"]==2 else "") for o,w in zip(out,v)]
-    if X.get("emoji",0):
-        out=[o+" "+" ".join(dict.fromkeys(_EMOJI.findall(t))) for o,t in zip(out,texts)]
-    return out
+
+def clue_terms(texts: Sequence[str]) -> list[str]:
+    """The paper's terms, and more: the words inside #tags and @names, the venue, and emoji."""
+    spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
+    terms, venues = analyse(spelt_out), analyse(list(map(venue_of, texts)))
+    return list(map(_with_marks, texts, terms, venues))
+
+
+def _with_marks(text: str, terms: str, venue: str) -> str:
+    if venue:  # whole, then word by word; "=" tells them from the same words in a sentence
+        terms += f" ={venue.replace(' ', '=')} ={venue.replace(' ', ' =')}"
+    return terms if text.isascii() else " ".join([terms, *dict.fromkeys(_EMOJI.findall(text))])
