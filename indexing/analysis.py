@@ -38,7 +38,10 @@ TOKEN_FILTERS: list[Step] = [
     ("asciiFolding", {}),
     ("lowercase", {}),
     ("englishPossessive", {}),
-    ("stop", {"words": "org/apache/lucene/analysis/snowball/english_stop.txt", "format": "snowball"}),
+    (
+        "stop",
+        {"words": "org/apache/lucene/analysis/snowball/english_stop.txt", "format": "snowball"},
+    ),
     ("keywordMarker", {"pattern": "[@#].*"}),
     ("porterStem", {}),
     ("limitTokenCount", {"maxTokenCount": str(MAX_TERMS)}),

@@ -1,5 +1,6 @@
 """The index behind `ranked`: posts by their clues, where clues gather, and authors' histories."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -34,6 +35,7 @@ class Matches:
     unfamiliar_words: Ints
     pairs: Ints
     unfamiliar_pairs: Ints
+    records: list[list[str]] | None  # of the hits, on request
 
 
 class ClueIndex:
@@ -46,21 +48,26 @@ class ClueIndex:
         self.hubs = self._sites.take(hub_rows)
 
     @classmethod
-    def build(cls, folder: Path, posts: Posts, styles: NDArray[np.int8]) -> Self:
-        """Index posts that are in time order."""
+    def build(
+        cls, folder: Path, posts: Posts, styles: NDArray[np.int8], records: Sequence[str] = ()
+    ) -> Self:
+        """Index posts that are in time order. `records` come back with hits on request."""
         clues = clues_of(posts.terms.tolist())
         keys, clue = np.unique(clues.key, return_inverse=True)
         sites = site_table(posts, styles)
         table = statistics(clue, clues.post, sites, grid.cell_of(posts.lat, posts.lon), len(keys))
         useful = ~_too_common(table["uses"][clue], len(posts))
-        documents = ragged.join(clues.post[useful], list(map(str, clue[useful].tolist())), len(posts))
-        write_index(folder / "lucene", documents[::-1])  # so that the newer of two equal posts wins
+        documents = ragged.join(
+            clues.post[useful], list(map(str, clue[useful].tolist())), len(posts)
+        )
+        # Backwards, so that the newer of two equal posts wins.
+        write_index(folder / "lucene", documents[::-1], records[::-1])
         arrays = (keys, table, sites, histories.timeline_of(posts), hubs(sites, HUBS))
         for name, array in zip(_ARRAYS, arrays, strict=True):
             np.save(folder / f"{name}.npy", array)
         return cls(folder)
 
-    def match(self, terms: list[str]) -> Matches:
+    def match(self, terms: list[str], *, records: bool = False) -> Matches:
         """Search with each text's best clues, weighted by IDF times their concentration."""
         count, clues = len(terms), clues_of(terms)
         clue = self._look_up(clues.key)
@@ -72,14 +79,16 @@ class ClueIndex:
         best = ragged.best_first(clues.post, idf * boost, count, QUERY_CLUES)
         weights = np.append(idf * boost, 0)[best].astype("f4")
         asked = best[weights > 0]
-        rows, scores = self._search(clues.post[asked], clue[asked], boost[asked], count)
-        telling = self._statistics.take(np.where(weights > 0, np.append(clue, -1)[best], -1)[:, :SPOT_CLUES])
+        documents, scores = self._search(clues.post[asked], clue[asked], boost[asked], count)
+        telling = self._statistics.take(
+            np.where(weights > 0, np.append(clue, -1)[best], -1)[:, :SPOT_CLUES]
+        )
 
         def tally(which: NDArray[np.bool_]) -> Ints:
             return np.bincount(clues.post[which], minlength=count)
 
         return Matches(
-            hits=self._sites.take(rows),
+            hits=self._sites.take(np.where(documents < 0, -1, self._size - 1 - documents)),
             hit_scores=scores,
             full_score=weights.sum(axis=1),
             clues=telling,
@@ -89,6 +98,7 @@ class ClueIndex:
             unfamiliar_words=tally(~clues.is_pair & (clue < 0)),
             pairs=tally(clues.is_pair),
             unfamiliar_pairs=tally(clues.is_pair & (clue < 0)),
+            records=self._lucene.records(documents) if records else None,
         )
 
     def history(self, author: Ints, time: NDArray[np.float64]) -> histories.History:
@@ -108,7 +118,7 @@ class ClueIndex:
         thousandths = np.maximum(np.rint(boosts * 1000), 1).astype(int).tolist()
         words = [f"{clue}|{boost}" for clue, boost in zip(clues.tolist(), thousandths, strict=True)]
         rows, scores = self._lucene.search(ragged.join(query, words, count), Similarity.IDF, HITS)
-        return np.where(rows < 0, -1, self._size - 1 - rows), (scores / 1000).astype("f4")
+        return rows, (scores / 1000).astype("f4")
 
 
 def concentration(stats: NDArray[np.void]) -> NDArray[np.float64]:

@@ -14,7 +14,13 @@ from indexing.sphere import NEAR_KM
 SPOTS = 2
 # Spot i is the i-th place where the clue gathers: a post there, and the uses within 1 km of it.
 STATISTICS = np.dtype(
-    [("uses", "f4"), ("authors", "f4"), ("spot", "i4", SPOTS), ("spot_uses", "f4", SPOTS), ("spot_authors", "f4", SPOTS)]
+    [
+        ("uses", "f4"),
+        ("authors", "f4"),
+        ("spot", "i4", SPOTS),
+        ("spot_uses", "f4", SPOTS),
+        ("spot_authors", "f4", SPOTS),
+    ]
 )
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -40,7 +46,9 @@ def clues_of(terms: Sequence[str]) -> Clues:
     return Clues(post[order], key[order], order >= len(words))
 
 
-def statistics(clue: Ints, post: Ints, sites: NDArray[np.void], cells: Ints, count: int) -> NDArray[np.void]:
+def statistics(
+    clue: Ints, post: Ints, sites: NDArray[np.void], cells: Ints, count: int
+) -> NDArray[np.void]:
     """STATISTICS for clues numbered below `count`, from every use of one by a post."""
     table = np.zeros(count + 1, STATISTICS)  # the last stands for a clue never seen
     table["spot"] = -1
@@ -59,7 +67,9 @@ def statistics(clue: Ints, post: Ints, sites: NDArray[np.void], cells: Ints, cou
         apart = xyz[post] - xyz[table["spot"][clue, spot]]
         near = np.einsum("ij,ij->i", apart, apart) <= NEAR_KM**2
         table["spot_uses"][:, spot] = np.bincount(clue[near], minlength=len(table))
-        table["spot_authors"][:, spot] = _distinct(clue[near], sites["author"][post[near]], len(table))
+        table["spot_authors"][:, spot] = _distinct(
+            clue[near], sites["author"][post[near]], len(table)
+        )
         clue, post, cell = clue[~near], post[~near], cell[~near]
     return table
 

@@ -61,14 +61,14 @@ class LuceneIndex:
         rows[filled], scores[filled] = row, score
         return rows, scores
 
-    def records(self, rows: Sequence[int]) -> list[str]:
-        """The records stored with these documents."""
+    def records(self, rows: NDArray[np.int64]) -> list[list[str]]:
+        """The records stored with each query's hits."""
 
-        def fetch() -> list[str]:
+        def fetch(hits: list[int]) -> list[str]:
             stored = self._reader.storedFields()
-            return [stored.document(row).get(_RECORD) for row in rows]
+            return [stored.document(row).get(_RECORD) for row in hits if row >= 0]
 
-        return jvm.run(fetch)
+        return [jvm.run(functools.partial(fetch, hits)) for hits in rows.tolist()]
 
     def _search(self, queries: Sequence[str], similarity: Similarity, top_n: int) -> list[str]:
         if (similarity, top_n) not in self._pipelines:
@@ -85,7 +85,9 @@ def _write(folder: Path, documents: Sequence[str], records: Sequence[str]) -> No
 
     counted = _lucene("document.FieldType")()
     counted.setIndexOptions(_lucene("index.IndexOptions").DOCS_AND_FREQS)
-    terms = _lucene("document.Field")(_TERMS, java("java.lang.String")(""), counted, signature=_FIELD_FROM_TEXT)
+    terms = _lucene("document.Field")(
+        _TERMS, java("java.lang.String")(""), counted, signature=_FIELD_FROM_TEXT
+    )
     record = _lucene("document.StoredField")(_RECORD, "")
     document = _lucene("document.Document")()
     document.add(terms)
@@ -139,7 +141,13 @@ def _shared_steps() -> tuple[Java, ...]:
     return (
         bind(build_query, 0, builder, _TERMS),
         bind(or_else, 1, _lucene("search.MatchNoDocsQuery")()),  # no terms build a null query
-        method(search + "TopScoreDocCollector", "createSharedManager", "int", search + "ScoreDoc", "int"),
+        method(
+            search + "TopScoreDocCollector",
+            "createSharedManager",
+            "int",
+            search + "ScoreDoc",
+            "int",
+        ),
         method(search + "IndexSearcher", "search", search + "Query", search + "CollectorManager"),
         pipelines.field(search + "TopDocs", "scoreDocs"),
         bind(method(jackson + "databind.ObjectMapper", "writeValueAsString", anything), 0, mapper),

@@ -50,5 +50,5 @@ class PointIndex:
     ) -> Hits:
         """The Top-N documents for each analysed text. Ties go to the one indexed first."""
         rows, scores = self._lucene.search(queries, similarity, top_n)
-        stored = [self._lucene.records(row[row >= 0].tolist()) for row in rows] if records else None
+        stored = self._lucene.records(rows) if records else None
         return Hits(scores, self._points.take(rows), stored)

@@ -1,5 +1,6 @@
 """What goes into an index and what comes out of it, as columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -11,13 +12,37 @@ from indexing import grid
 NOBODY = -1
 
 POINT = np.dtype(
-    [("lat", "f8"), ("lon", "f8"), ("cell", "i8"), ("author", "i8"), ("time", "f8"), ("is_place", "?")], align=True
+    [
+        ("lat", "f8"),
+        ("lon", "f8"),
+        ("cell", "i8"),
+        ("author", "i8"),
+        ("time", "f8"),
+        ("is_place", "?"),
+    ],
+    align=True,
 )
 _NOWHERE = np.array([(np.nan, np.nan, -1, NOBODY, np.nan, False)], POINT)
 
 
 @dataclass(frozen=True)
-class Posts:
+class Columns:
+    """A base for records whose fields are arrays of one length, and are sliced together."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
+        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        names = [column.name for column in fields(cls)]
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+
+@dataclass(frozen=True)
+class Posts(Columns):
     """Analysed texts, each with where, when and by whom it was posted.
 
     `time` is in seconds since 1970. What is unknown is NaN, or NOBODY for an author.
@@ -30,12 +55,6 @@ class Posts:
     author: NDArray[np.int64]
     time: NDArray[np.float64]
     is_place: NDArray[np.bool_]
-
-    def __len__(self) -> int:
-        return len(self.terms)
-
-    def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
-        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     def points(self) -> NDArray[np.void]:
         """A POINT table of these posts."""

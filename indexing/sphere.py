@@ -25,6 +25,12 @@ def to_xyz(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
     return EARTH_RADIUS_KM * np.stack(unit, axis=-1)
 
 
+def from_xyz(xyz: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The latitude and longitude under each vector."""
+    x, y, z = xyz[..., 0], xyz[..., 1], xyz[..., 2]
+    return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
+
+
 def squared_km(xyz: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float32]:
     """Squared chords from each of (..., A, 3) to each of (..., B, 3), as (..., A, B).
 
@@ -33,4 +39,4 @@ def squared_km(xyz: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray
     """
     closeness = xyz @ others.swapaxes(-1, -2)
     closeness -= EARTH_RADIUS_KM**2
-    return np.multiply(closeness, -2, dtype=np.float32)
+    return np.abs(np.multiply(closeness, -2, dtype=np.float32))  # rounding can go below zero

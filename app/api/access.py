@@ -42,7 +42,9 @@ def key_check(key: str) -> Callable[..., Awaitable[None]]:
     """A dependency that lets only requests with this key through."""
 
     async def check(
-        bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+        bearer: Annotated[
+            HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))
+        ],
         header: Annotated[str | None, Depends(APIKeyHeader(name="X-API-Key", auto_error=False))],
     ) -> None:
         given = header or (bearer.credentials if bearer else "")

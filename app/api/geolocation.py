@@ -37,7 +37,9 @@ def geolocate(options: Annotated[TweetOptions, Query()], body: Sent, regions: St
     responses={200: {"content": {NDJSON: {}, CSV: {}}}},
     openapi_extra=schemas.MANY_TWEETS,
 )
-def geolocate_batch(options: Annotated[BatchOptions, Query()], body: Sent, regions: Store) -> Response:
+def geolocate_batch(
+    options: Annotated[BatchOptions, Query()], body: Sent, regions: Store
+) -> Response:
     """One result for each tweet, in order and in the format sent. A bad row gets an `error`."""
     region, rows = regions.open(options.region), body.rows(options.day_first)
     results = locate_rows(region, rows, options, keep_columns=options.keep_columns)

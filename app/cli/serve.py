@@ -35,7 +35,9 @@ def demo(port: int, serving: bool) -> None:
     region = ensure_demo(settings)
     [location] = locate(region, [EXAMPLE], LocateOptions())
     click.echo(f"{region.manifest.headline}\n\n{EXAMPLE.text!r} is located at:")
-    click.echo(json.dumps({key: value for key, value in location.items() if value is not None}, indent=2))
+    click.echo(
+        json.dumps({key: value for key, value in location.items() if value is not None}, indent=2)
+    )
 
     def announce(url: str) -> None:
         key = ' -H "Authorization: Bearer $GEOSIFT_API_KEY"' if settings.api_key else ""

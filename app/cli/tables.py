@@ -21,7 +21,9 @@ def region_page(manifest: Manifest) -> str:
         f"Latitude {south:.3f} to {north:.3f}, longitude {west:.3f} to {east:.3f}",
     ]
     if manifest.first_tweet_at and manifest.last_tweet_at:
-        lines.append(f"Posted {manifest.first_tweet_at:%Y-%m-%d} to {manifest.last_tweet_at:%Y-%m-%d}")
+        lines.append(
+            f"Posted {manifest.first_tweet_at:%Y-%m-%d} to {manifest.last_tweet_at:%Y-%m-%d}"
+        )
     if not ranked.trained:
         lines.append(
             "\nToo small to train on: ranked uses a fixed rule, so its confidence and radius are rough."
@@ -115,7 +117,9 @@ def _interval(estimate: "Estimate | None", scale: int = 1) -> str:
     if estimate is None:
         return "-"
     digits = 2 if scale == 1 else 1
-    value, low, high = (f"{x * scale:.{digits}f}" for x in (estimate.value, estimate.low, estimate.high))
+    value, low, high = (
+        f"{x * scale:.{digits}f}" for x in (estimate.value, estimate.low, estimate.high)
+    )
     return f"{value} ({low} to {high})"
 
 

@@ -42,7 +42,12 @@ def synthetic_tweets(count: int, seed: int = 0, centre: Point = CENTRE) -> Itera
         time = _START + timedelta(seconds=number * _DAYS * 86_400 // count)
         user, (lat, lon), text = city.post(time)
         yield Tweet(
-            id=str((seed + 1) * 10**9 + number), user=user, created_at=time, lat=lat, lon=lon, text=text
+            id=str((seed + 1) * 10**9 + number),
+            user=user,
+            created_at=time,
+            lat=lat,
+            lon=lon,
+            text=text,
         )
 
 
@@ -50,7 +55,8 @@ class _City:
     def __init__(self, random: Random, centre: Point, tweets: int) -> None:
         self._random, self._centre = random, centre
         landmarks = [
-            Venue(f"{name} {kind}", kind, self._around(centre, 4)) for name, kind in phrases.LANDMARKS
+            Venue(f"{name} {kind}", kind, self._around(centre, 4))
+            for name, kind in phrases.LANDMARKS
         ]
         self._venues = landmarks + [self._venue() for _ in range(tweets // _TWEETS_A_VENUE)]
         people = tweets // _TWEETS_A_REGULAR + 2

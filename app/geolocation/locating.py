@@ -74,7 +74,9 @@ def locate(region: Region, tweets: list[Tweet], options: LocateOptions) -> list[
                     "id": tweet.id,
                     "lat": tweet.lat,
                     "lon": tweet.lon,
-                    "precision": "place" if region.model.is_centroid(tweet.lat, tweet.lon) else "point",
+                    "precision": "place"
+                    if region.model.is_centroid(tweet.lat, tweet.lon)
+                    else "point",
                     "cell": grid.name_of(int(grid.cell_of(tweet.lat, tweet.lon))),
                     "method": "geotag",
                 }
@@ -85,7 +87,9 @@ def _locate_chunk(
     region: Region, rows: list[Row], options: LocateOptions, keep_columns: bool
 ) -> list[Location]:
     located = iter(locate(region, [row.tweet for row in rows if row.tweet], options))
-    results = [next(located) if row.tweet else _blank(region, options) | _refusal(row) for row in rows]
+    results = [
+        next(located) if row.tweet else _blank(region, options) | _refusal(row) for row in rows
+    ]
     return list(map(_beside_columns, results, rows)) if keep_columns else results
 
 
@@ -111,7 +115,11 @@ def _describe(answers: Answers) -> Iterator[Location]:
             fields = {name: values[number] for name, values in columns.items()}
             fields["precision"] = "place" if places[number] else "point"
             fields["cell"] = grid.name_of(cells[number])
-        yield fields | {"explanation": answers.explanations[number]} if answers.explanations else fields
+        yield (
+            fields | {"explanation": answers.explanations[number]}
+            if answers.explanations
+            else fields
+        )
 
 
 def _refusal(row: Row) -> Location:

@@ -56,7 +56,9 @@ def reliability(km: Floats, confidence: Floats) -> tuple[Floats, Floats, Floats]
     tenth = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
     count = np.bincount(tenth)
     used = count > 0
-    claimed, actual = (np.bincount(tenth, each)[used] / count[used] for each in (confidence, km <= NEAR_KM))
+    claimed, actual = (
+        np.bincount(tenth, each)[used] / count[used] for each in (confidence, km <= NEAR_KM)
+    )
     return count[used] / len(km), claimed, actual
 
 

@@ -38,7 +38,7 @@ class Model:
         self.authors = Authors.load(folder / "authors.json")
         self.footprint = Footprint.load(folder / "footprint.npy")
         self._centroids = frozenset(map(tuple, np.load(folder / "centroids.npy").tolist()))
-        self.ranked = Ranked(folder / "ranked", self.footprint)
+        self.ranked = Ranked(folder / "ranked")
         self._tweets = PointIndex(folder / "tweets")
         self._cells = PointIndex(folder / "cells")
         self._credibility = Credibility.load(folder / "credibility", self.authors.count)
@@ -60,7 +60,8 @@ class Model:
             np.save(folder / "centroids.npy", np.unique(centroids, axis=0))
 
             steps.start("indexing")
-            index = PointIndex.of_tweets(folder / "tweets", posts, list(map(hit_record, tweets)))
+            records = list(map(hit_record, tweets))
+            index = PointIndex.of_tweets(folder / "tweets", posts, records)
             PointIndex.of_cells(folder / "cells", posts)
 
             steps.start("measuring credibility")
@@ -68,23 +69,30 @@ class Model:
                 _, held_out = _columns(validation, authors)
             else:
                 older = len(posts) - min(int(len(posts) * _HELD_OUT_SHARE), _MAX_HELD_OUT)
-                index, held_out = PointIndex.of_tweets(folder / "older", posts[:older]), posts[older:]
+                index, held_out = (
+                    PointIndex.of_tweets(folder / "older", posts[:older]),
+                    posts[older:],
+                )
             Credibility.measure(index, held_out, authors.count).save(folder / "credibility")
             shutil.rmtree(folder / "older", ignore_errors=True)
 
             steps.start("training the ranker")
-            train(folder / "ranked", posts, queries, authors.count)
+            train(folder / "ranked", posts, queries, records, authors.count)
         return cls(folder)
 
     def answer(self, tweets: Sequence[Tweet], options: LocateOptions) -> Answers:
         queries = Queries.of(tweets, self.authors)
         answers = self._by_method(queries, options)
-        answers.reason[self.footprint.excludes(queries.box)] = np.array(Reason.OUTSIDE_REGION, object)
+        answers.reason[self.footprint.excludes(queries.box)] = np.array(
+            Reason.OUTSIDE_REGION, object
+        )
         return answers
 
     def search(self, text: str, options: SearchOptions) -> list[dict[str, Any]]:
         of_tweets = options.index == "tweets"
-        index, default = (self._tweets, vote.SIMILARITY) if of_tweets else (self._cells, baseline.SIMILARITY)
+        index, default = (
+            (self._tweets, vote.SIMILARITY) if of_tweets else (self._cells, baseline.SIMILARITY)
+        )
         similarity = options.similarity or default
         hits = index.search(analyse([text]), similarity, options.top_n, records=of_tweets)
         return describe_hits(hits)[0]

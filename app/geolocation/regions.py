@@ -118,7 +118,10 @@ class Regions:
         with self._versions(name).writing() as folder:
             with (folder / _SOURCE).open("w", encoding="utf-8") as source:
                 for tweet in ordered:
-                    print(tweet.model_dump_json(include=_SOURCE_FIELDS, exclude_defaults=True), file=source)
+                    print(
+                        tweet.model_dump_json(include=_SOURCE_FIELDS, exclude_defaults=True),
+                        file=source,
+                    )
             model = Model.build(folder, ordered)
             manifest = Manifest(
                 name=name,

@@ -31,7 +31,9 @@ class Versions:
         # Authors' histories can show where people live.
         self._root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            lock = FileLock(self._root.with_name(f".{self._root.name}.lock")).acquire(blocking=False)
+            lock = FileLock(self._root.with_name(f".{self._root.name}.lock")).acquire(
+                blocking=False
+            )
         except Timeout:
             raise ConflictError(
                 f"another process is changing {self._root.name!r}; try again when it has finished"

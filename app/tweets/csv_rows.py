@@ -20,7 +20,9 @@ def read_csv(lines: Iterator[str]) -> Iterator[Row]:
     names = _distinct(header)
     matched = match_columns(tuple(names))
     if repeated := [name for name in matched.values() if header.count(name) > 1]:
-        raise InvalidInputError(f"line {header_line}: more than one column is named {repeated[0]!r}")
+        raise InvalidInputError(
+            f"line {header_line}: more than one column is named {repeated[0]!r}"
+        )
 
     reader = csv.reader(lines, strict=True, **dialect)
     while True:

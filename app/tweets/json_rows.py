@@ -81,7 +81,9 @@ def _values(text: str) -> Iterator[Any]:
         except json.JSONDecodeError:
             raise
         except (RecursionError, ValueError):
-            raise InvalidInputError("the JSON is nested too deeply or holds a vast number") from None
+            raise InvalidInputError(
+                "the JSON is nested too deeply or holds a vast number"
+            ) from None
         yield value
 
 

@@ -46,7 +46,9 @@ def nested_fields(tweet: Json, includes: Includes) -> Json:
 
 
 def _account(tweet: Json, includes: Includes) -> Json:
-    user = tweet.get("user") or tweet.get("author") or _included(includes, "users", tweet, "author_id")
+    user = (
+        tweet.get("user") or tweet.get("author") or _included(includes, "users", tweet, "author_id")
+    )
     if not isinstance(user, dict):
         return {}
     counts = user.get("public_metrics", user)

@@ -67,7 +67,9 @@ def summarise(split: Split, trials: Trials) -> Evaluation:
     for suffix, trial in (("", trials.with_author), (", text only", trials.text_only)):
         errors[f"ranked{suffix}"] = np.where(trial.by_default, trial.km, np.nan)
         errors[f"ranked{suffix}, every tweet"] = trial.km
-        errors[f"ranked{suffix}, at vote's coverage"] = _at_coverage_of(errors[PAPERS_CHOICE], trial)
+        errors[f"ranked{suffix}, at vote's coverage"] = _at_coverage_of(
+            errors[PAPERS_CHOICE], trial
+        )
     errors["author's commonest cell"] = trials.commonest_cell
     return Evaluation(
         training_tweets=len(split.training),
@@ -84,7 +86,9 @@ def summarise(split: Split, trials: Trials) -> Evaluation:
 def _method(name: str, km: Floats, baseline: Floats) -> MethodResult:
     result = MethodResult(method=name, **quality(km).model_dump())
     if name not in BASELINES:
-        right, baseline_right = (np.where(np.isnan(e), np.nan, e <= NEAR_KM) for e in (km, baseline))
+        right, baseline_right = (
+            np.where(np.isnan(e), np.nan, e <= NEAR_KM) for e in (km, baseline)
+        )
         result.p_error = paired_p_value(km, baseline)
         result.p_accuracy = paired_p_value(right, baseline_right)
         result.p_recall = paired_p_value(np.isnan(km) * 1.0, np.isnan(baseline) * 1.0)
@@ -105,7 +109,9 @@ def _headline(trial: RankedTrial, trials: Trials, baseline: Floats) -> Headline:
         if not answered.any():
             return np.nan
         accuracy = (vote[rows][answered] <= NEAR_KM).mean()
-        return float(metrics.coverage_at(accuracy, trial.km[rows], trial.confidence[rows]) / answered.mean())
+        return float(
+            metrics.coverage_at(accuracy, trial.km[rows], trial.confidence[rows]) / answered.mean()
+        )
 
     inside = trial.km <= trial.radius_km
     return Headline(

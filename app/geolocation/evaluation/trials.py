@@ -27,7 +27,8 @@ from indexing.similarities import Similarity
 from indexing.sphere import distance_km
 
 BASELINES = {
-    f"baseline {kind}": LocateOptions(method=Method.BASELINE, similarity=kind) for kind in Similarity
+    f"baseline {kind}": LocateOptions(method=Method.BASELINE, similarity=kind)
+    for kind in Similarity
 }
 VOTES = {f"vote top-{n}": LocateOptions(method=Method.VOTE, top_n=n) for n in (3, 5, 7, 9)}
 PAPERS_CHOICE = "vote top-3"
@@ -94,16 +95,24 @@ def _measure(model: Model, tweets: list[Tweet], options: LocateOptions) -> Float
     for start in range(0, len(tweets), CHUNK):
         chunk = tweets[start : start + CHUNK]
         answers = model.answer(chunk, options)
-        km = np.where(answers.answered, distance_km(answers.lat, answers.lon, *geotags(chunk)), np.nan)
-        parts.append([km, *(each for each in (answers.confidence, answers.radius_km) if each is not None)])
+        km = np.where(
+            answers.answered, distance_km(answers.lat, answers.lon, *geotags(chunk)), np.nan
+        )
+        parts.append(
+            [km, *(each for each in (answers.confidence, answers.radius_km) if each is not None)]
+        )
     return np.concatenate(parts, axis=1)
 
 
-def _commonest_cells(split: Split, model: Model, authors: NDArray[np.int64]) -> tuple[Floats, Floats]:
+def _commonest_cells(
+    split: Split, model: Model, authors: NDArray[np.int64]
+) -> tuple[Floats, Floats]:
     """The rival that reads no text: the author's commonest cell, or else the region's."""
     cells = grid.cell_of(*geotags(split.training)).tolist()
     visits: dict[int, Counter[int]] = defaultdict(Counter)
-    for author, cell in zip(Queries.of(split.training, model.authors).author.tolist(), cells, strict=True):
+    for author, cell in zip(
+        Queries.of(split.training, model.authors).author.tolist(), cells, strict=True
+    ):
         visits[author][cell] += 1
     visits[NOBODY] = Counter(cells)
     commonest = {author: counts.most_common(1)[0][0] for author, counts in visits.items()}

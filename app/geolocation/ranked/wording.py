@@ -6,7 +6,9 @@ from enum import IntEnum
 
 from indexing.analysis import analyse
 
-_VENUE = re.compile(r"(?:^I'm at |@ |\(at )([^@()\n]{2,80}?)(?= w/ | \(|\)| in [^,]{1,40}, | ?http|$)")
+_VENUE = re.compile(
+    r"(?:^I'm at |@ |\(at )([^@()\n]{2,80}?)(?= w/ | \(|\)| in [^,]{1,40}, | ?http|$)"
+)
 _TAG = re.compile(r"[#@](\w+)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|_")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
@@ -50,11 +52,14 @@ def venue_of(text: str) -> str:
     return found[1] if found else ""
 
 
-def clue_terms(texts: Sequence[str]) -> list[str]:
-    """The paper's terms, and more: the words inside #tags and @names, the venue, and emoji."""
+def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[bool]]:
+    """The paper's terms, and more: the words inside #tags and @names, the venue, and emoji.
+
+    Also whether each text has any words at all.
+    """
     spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
     terms, venues = analyse(spelt_out), analyse(list(map(venue_of, texts)))
-    return list(map(_with_marks, texts, terms, venues))
+    return list(map(_with_marks, texts, terms, venues)), list(map(bool, terms))
 
 
 def _with_marks(text: str, terms: str, venue: str) -> str:

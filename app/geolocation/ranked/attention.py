@@ -1,0 +1,104 @@
+"""How much each piece of evidence counts: a softmax over a tweet's sites and "none of these".
+
+Its coefficients are fitted so that the weight falls on sites near the truth. Being log-linear, it
+learns from few tweets, and rough coefficients serve a region that has too few.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.geolocation.ranked.evidence import SPANS, Evidence
+from app.geolocation.ranked.signals import Named, Signals
+
+Singles = NDArray[np.float32]
+Coefficients = dict[str, float]  # by "source.signal"; one that is absent is 0
+
+ROUGH: Coefficients = {}
+_SURPRISE = 0.01  # bounds the loss, so that one freak tweet cannot pull the fit
+_RIDGE = 3.0
+_ITERATIONS = 50
+
+
+@dataclass(frozen=True)
+class Design:
+    """The terms of the logits, in blocks of (signals, tweets, sites or 1). "None" has logit 0."""
+
+    names: list[str]
+    blocks: list[tuple[slice, Singles]]
+    exists: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, evidence: Evidence, signals: Signals) -> Self:
+        exists = np.ascontiguousarray(evidence.sites["exists"])
+        names: list[str] = []
+        blocks = []
+        of_tweet = stacked(signals.of_tweet, (len(exists),))[:, :, None]
+        for source, span in SPANS.items():
+            of_site = {name: values[:, span] for name, values in signals.of_site.items()}
+            of_site |= signals.of_source[source]
+            names += [f"{source}.{name}" for name in (*of_site, *signals.of_tweet)]
+            blocks += [(span, stacked(of_site, exists[:, span].shape)), (span, of_tweet)]
+        return cls(names, blocks, exists)
+
+    def vector(self, coefficients: Coefficients) -> Singles:
+        return np.array([coefficients.get(name, 0) for name in self.names], "f4")
+
+    def weights(self, vector: Singles) -> Singles:
+        """Each site's weight. What they leave of 1 is the chance that none is near the truth."""
+        logits = np.zeros(self.exists.shape, "f4")
+        for span, block, part in self._with(vector):
+            logits[:, span] += (part @ block.reshape(len(block), -1)).reshape(block.shape[1:])
+        odds = np.exp(logits.clip(-30, 30)) * self.exists
+        return np.asarray(odds / (1 + odds.sum(axis=1, keepdims=True)))
+
+    def gradient(self, of_logits: Singles) -> Singles:
+        parts = []
+        for span, block in self.blocks:
+            slope = of_logits[:, span] if block.shape[2] > 1 else of_logits[:, span].sum(axis=1)
+            parts.append(block.reshape(len(block), -1) @ slope.ravel())
+        return np.concatenate(parts)
+
+    def _with(self, vector: Singles) -> Iterator[tuple[slice, Singles, Singles]]:
+        start = 0
+        for span, block in self.blocks:
+            yield span, block, vector[start : start + len(block)]
+            start += len(block)
+
+
+def stacked(named: Named, shape: tuple[int, ...]) -> Singles:
+    table = np.empty((len(named), *shape), "f4")
+    for row, values in enumerate(named.values()):
+        table[row] = values
+    return table
+
+
+def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
+    """From designs, each with which of its sites lay within 1 km of the truth."""
+    from scipy.optimize import minimize  # slow to import, and only a build needs it
+
+    first = batches[0][0]
+    rough = first.vector(ROUGH)
+
+    def loss(change: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        total, gradient = _RIDGE * change @ change, 2 * _RIDGE * change
+        for design, near in batches:
+            value, of_logits = _loss(design.weights((rough + change).astype("f4")), near)
+            total += value
+            gradient += design.gradient(of_logits)
+        return total, gradient
+
+    options = {"maxiter": _ITERATIONS, "maxcor": 30}
+    best = minimize(loss, np.zeros(len(rough)), jac=True, method="L-BFGS-B", options=options)
+    return dict(zip(first.names, (rough + best.x).tolist(), strict=True))
+
+
+def _loss(weights: Singles, near: NDArray[np.bool_]) -> tuple[float, Singles]:
+    """Minus the log of the weight that was right, and its gradient in the logits."""
+    well_placed = weights * near
+    right = np.where(near.any(axis=1), well_placed.sum(axis=1), 1 - weights.sum(axis=1))[:, None]
+    bounded = right + _SURPRISE
+    return -float(np.log(bounded).sum(dtype=float)), (weights * right - well_placed) / bounded

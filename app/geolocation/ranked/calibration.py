@@ -1,0 +1,42 @@
+"""Making the confidence and the radius true to tweets that training has not seen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from app.geolocation.metrics import Floats
+from app.geolocation.ranked.ranker import RADIUS_HOLDS, Ranker, Shortlist, chance, choose, log_odds
+from indexing.sphere import NEAR_KM
+
+_DOUBT = 20  # a ridge towards no change, so that a small fold moves little
+_FACTORS = np.geomspace(0.5, 2, 15)
+
+
+def calibrated(ranker: Ranker, shortlist: Shortlist, km: Floats) -> Ranker:
+    """`km` is each candidate's error."""
+    confidence = ranker.confidence(shortlist)
+    best = choose(confidence)
+    slope, offset = platt(log_odds(confidence[best]), km[best])
+    ranker = replace(ranker, slope=slope, offset=offset)
+    confidence = ranker.confidence(shortlist)
+    km = km[choose(confidence)]
+
+    def miss(factor: float) -> float:
+        radius = replace(ranker, radius_factor=factor).radius_km(shortlist, confidence)
+        return float(abs((km <= radius).mean() - RADIUS_HOLDS))
+
+    return replace(ranker, radius_factor=min(_FACTORS.tolist(), key=miss))
+
+
+def platt(odds: Floats, km: Floats) -> tuple[float, float]:
+    """The slope and offset that best turn log odds into the chance of being near (Platt 1999)."""
+    from scipy.optimize import minimize  # slow to import, and only a build needs it
+
+    near, unchanged = km <= NEAR_KM, np.array([1.0, 0.0])
+
+    def loss(line: Floats) -> float:
+        claimed = chance(np.where(near, 1, -1) * (line[0] * odds + line[1]))
+        return float(_DOUBT * ((line - unchanged) ** 2).sum() - np.log(claimed).sum())
+
+    slope, offset = minimize(loss, unchanged, bounds=[(0.2, 2), (-5, 5)]).x.tolist()
+    return slope, offset

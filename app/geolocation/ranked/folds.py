@@ -1,0 +1,91 @@
+"""Rehearsals for training: tweets asked of an index that holds only older ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.geolocation import boxes
+from app.geolocation.ranked.evidence import Evidence, gather
+from app.geolocation.ranked.questions import Questions
+from indexing.clue_index import ClueIndex
+from indexing.posts import Posts
+from indexing.sphere import to_xyz
+
+_TENTHS = 8  # of the timeline, newest first; the oldest two only ever serve as the index
+_PER_FOLD, _ENOUGH = 5_000, 20_000
+_BATCH = 500
+_STRANGERS, _UNTIMED, _BOXED = 0.08, 0.15, 0.1
+_BOX_KM = (0.1, 60)
+
+
+@dataclass(frozen=True)
+class Fold:
+    index: ClueIndex
+    questions: Questions
+    truth: NDArray[np.float64]  # as xyz
+
+    def batches(self) -> Iterator[tuple[Evidence, NDArray[np.float64]]]:
+        for start in range(0, len(self.truth), _BATCH):
+            rows = slice(start, start + _BATCH)
+            yield gather(self.index, self.questions[rows]), self.truth[rows]
+
+    def sample(self, count: int) -> "Fold":
+        rows = _spread(0, len(self.truth), count)
+        return Fold(self.index, self.questions[rows], self.truth[rows])
+
+
+def newest_fold(scratch: Path, posts: Posts, questions: Questions) -> Fold:
+    """The newest tenth as it was posted, then again without authors."""
+    start = _edge(len(posts), 1)
+    index = ClueIndex.build(scratch / "newest", posts[:start], questions.style[:start])
+    return _fold(index, posts, questions, _spread(start, len(posts), _PER_FOLD))
+
+
+def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]:
+    """The tenths before it, oldest first. Some tweets lose their time or gain a place box.
+
+    Some authors are kept out of each index, since a collection of timelines has no strangers.
+    """
+    random = np.random.default_rng(0)
+    folds: list[Fold] = []
+    for tenth in range(2, _TENTHS + 1):
+        if tenth > 2 and (tenth - 1) * min(len(posts) // 10, _PER_FOLD) >= _ENOUGH:
+            break
+        start, end = _edge(len(posts), tenth), _edge(len(posts), tenth - 1)
+        is_stranger = np.append(random.random(posts.author.max() + 1) < _STRANGERS, False)
+        kept = np.flatnonzero(~is_stranger[posts.author[:start]])
+        if len(kept) < start / 2:  # a few accounts wrote nearly everything
+            kept = np.arange(start)
+        index = ClueIndex.build(scratch / str(tenth), posts[kept], questions.style[kept])
+        varied = _varied(questions, posts, random)
+        folds.insert(0, _fold(index, posts, varied, _spread(start, end, _PER_FOLD)))
+    return folds
+
+
+def _fold(index: ClueIndex, posts: Posts, questions: Questions, rows: NDArray[np.intp]) -> Fold:
+    truth = to_xyz(posts.lat[rows], posts.lon[rows])
+    both = Questions.joined([questions[rows], questions[rows].anonymous()])
+    return Fold(index, both, np.concatenate([truth, truth]))
+
+
+def _varied(questions: Questions, posts: Posts, random: np.random.Generator) -> Questions:
+    count = len(posts)
+    side = np.exp(random.uniform(*np.log(_BOX_KM), (count, 1)))
+    west_and_south = random.random((count, 2))
+    box = boxes.around(posts.lat, posts.lon, side * np.hstack([west_and_south, 1 - west_and_south]))
+    return replace(
+        questions,
+        time=np.where(random.random(count) < _UNTIMED, np.nan, questions.time),
+        box=np.where(random.random((count, 1)) < _BOXED, box, np.nan),
+    )
+
+
+def _edge(count: int, tenths_back: int) -> int:
+    return count - count * tenths_back // 10
+
+
+def _spread(start: int, end: int, most: int) -> NDArray[np.intp]:
+    return np.linspace(start, end, min(end - start, most), endpoint=False).astype(int)

@@ -1,0 +1,116 @@
+"""All that `ranked` learns from a region, and how it turns evidence into an answer."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from app.geolocation.ranked.attention import ROUGH, Coefficients, Design, Singles
+from app.geolocation.ranked.candidates import PEAKS, Candidates
+from app.geolocation.ranked.evidence import Evidence
+from app.geolocation.ranked.signals import Signals
+from app.geolocation.ranked.trees import Trees
+from indexing.posts import Columns
+from indexing.sphere import NEAR_KM
+
+Floats = NDArray[np.float64]
+
+RADIUS_HOLDS = 0.8
+LEAST_KM = 0.01
+# A midpoint is never exactly right, so it must be clearly likelier to be nearly right.
+_HANDICAP = np.array([0] * PEAKS + [0.03])
+
+
+@dataclass(frozen=True)
+class Shortlist(Columns):
+    """Each tweet's candidates, reduced to what the trees read and an answer needs."""
+
+    table: Singles  # (tweets, candidates, features)
+    weight: Singles  # within 1 km: the first estimate of the confidence
+    reach_km: Singles  # of 80% of the weight: the first estimate of the radius
+    exists: NDArray[np.bool_]
+    xyz: Floats
+    is_place: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """As constructed with no arguments, it is the fixed rule for a region too small to train on."""
+
+    coefficients: Coefficients = field(default_factory=lambda: ROUGH)
+    nearness: Trees = field(default_factory=Trees)
+    slope: float = 1  # with `offset`, calibrates the log odds
+    offset: float = 0
+    radius: Trees = field(default_factory=Trees)
+    radius_factor: float = 1
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return TypeAdapter(cls).validate_json(path.read_bytes())
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(TypeAdapter(type(self)).dump_json(self))
+
+    def propose(self, evidence: Evidence, credibility: Floats) -> tuple[Shortlist, Candidates]:
+        signals = Signals.of(evidence)
+        design = Design.of(evidence, signals)
+        weights = design.weights(design.vector(self.coefficients))
+        found = Candidates.of(evidence, signals, weights, credibility)
+        weight, reach_km = found.features["weight"], _reach_km(found.km, weights)
+        return Shortlist(
+            found.table(), weight, reach_km, found.exists, found.xyz, found.is_place
+        ), found
+
+    def confidence(self, shortlist: Shortlist) -> Floats:
+        """Each candidate's chance of lying within 1 km of the truth."""
+        odds = log_odds(shortlist.weight)
+        odds[shortlist.exists] += self.nearness.correction(shortlist.table[shortlist.exists])
+        return chance(self.slope * odds + self.offset) * shortlist.exists
+
+    def radius_km(self, shortlist: Shortlist, confidence: Floats) -> Floats:
+        """Of the chosen candidate. It is within 1 km just when the confidence says so."""
+        best = choose(confidence)
+        table, first = radius_inputs(shortlist, confidence)
+        km = np.exp(first + self.radius.correction(table)) * self.radius_factor
+        is_sure = confidence[best] >= RADIUS_HOLDS
+        return np.where(is_sure, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM))
+
+
+def choose(confidence: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """An index that picks each tweet's answer from its candidates."""
+    return np.arange(len(confidence)), (confidence - _HANDICAP).argmax(axis=1)
+
+
+def radius_inputs(shortlist: Shortlist, confidence: Floats) -> tuple[Singles, Floats]:
+    """The chosen candidates' features, and the log of the radius that the trees correct."""
+    best = choose(confidence)
+    first = np.log(shortlist.reach_km[best] + LEAST_KM, dtype=float)
+    return np.column_stack([confidence[best], first, shortlist.table[best]]).astype("f4"), first
+
+
+def log_odds(probability: NDArray[np.floating]) -> Floats:
+    bounded = probability.astype(float).clip(1e-4, 1 - 1e-4)
+    return np.log(bounded / (1 - bounded))
+
+
+def chance(odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-odds))
+
+
+def _reach_km(km: Singles, weights: Singles) -> Singles:
+    """How far from each candidate the weight adds up to 80%; at most, as far as the last site."""
+    steps = np.geomspace(LEAST_KM, 20_000, 43, dtype="f4")
+    step = np.log(km.clip(LEAST_KM) / LEAST_KM) / np.log(steps[1] / steps[0])
+    slot = np.arange(km[..., 0].size).reshape(*km.shape[:2], 1) * len(steps) + np.ceil(step).astype(
+        int
+    )
+    spread = np.bincount(
+        slot.ravel(),
+        np.broadcast_to(weights[:, None], km.shape).ravel(),
+        km[..., 0].size * len(steps),
+    )
+    within = spread.reshape(*km.shape[:2], -1).cumsum(axis=2)
+    return steps[(within >= np.minimum(RADIUS_HOLDS, 0.98 * within[..., -1:])).argmax(axis=2)]
