@@ -11,16 +11,38 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation.ranked.evidence import SPANS, Evidence
+from app.geolocation.ranked.evidence import SPANS, Evidence, Source
 from app.geolocation.ranked.signals import Named, Signals
 
 Singles = NDArray[np.float32]
 Coefficients = dict[str, float]  # by "source.signal"; one that is absent is 0
 
-ROUGH: Coefficients = {}
+# fmt: off
+_ROUGH = {
+    Source.HIT: {
+        "constant": -1.4, "same_style": 0.7, "score": 0.4, "rank": -0.2, "best_match": -1,
+        "known_author": -0.7, "words": -1, "narrowness": 1.6,
+    },
+    Source.HISTORY: {
+        "constant": -1.2, "same_style": 0.4, "same_hour": 0.4, "at_venue": -0.7, "rank": -0.7,
+        "known_author": 2.8, "history": -0.4, "words": -0.4, "narrowness": 0.5,
+    },
+    Source.SPOT: {
+        "constant": -1, "concentration": 2, "authors": 1.1, "authors_anywhere": -0.5, "own": 0.6,
+        "rank": -0.4, "best_score": 1.4, "words": -0.8, "unfamiliar_pairs": -1.4, "narrowness": 0.7,
+    },
+    Source.HUB: {
+        "constant": -3.8, "area_authors": 0.3, "known_author": -0.5, "narrowness": 1.2,
+        "narrow_box": 0.8,
+    },
+}
+# fmt: on
+ROUGH: Coefficients = {
+    f"{source}.{name}": value for source, named in _ROUGH.items() for name, value in named.items()
+}
 _SURPRISE = 0.01  # bounds the loss, so that one freak tweet cannot pull the fit
 _RIDGE = 3.0
-_ITERATIONS = 50
+_ITERATIONS = 25
 
 
 @dataclass(frozen=True)
@@ -62,6 +84,17 @@ class Design:
             parts.append(block.reshape(len(block), -1) @ slope.ravel())
         return np.concatenate(parts)
 
+    def curvature(self, weights: Singles) -> NDArray[np.float64]:
+        """Roughly the loss's second derivatives: the weighted products of each source's terms."""
+        from scipy.linalg import block_diag
+
+        products = []
+        for (span, of_site), (_, of_tweet) in zip(self.blocks[::2], self.blocks[1::2], strict=True):
+            terms = np.concatenate([of_site, of_tweet.repeat(of_site.shape[2], axis=2)])
+            terms = (terms * np.sqrt(weights[:, span])).reshape(len(terms), -1).astype(float)
+            products.append(terms @ terms.T)
+        return np.asarray(block_diag(*products))
+
     def _with(self, vector: Singles) -> Iterator[tuple[slice, Singles, Singles]]:
         start = 0
         for span, block in self.blocks:
@@ -83,17 +116,22 @@ def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
     first = batches[0][0]
     rough = first.vector(ROUGH)
 
-    def loss(change: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+    # The signals are strongly correlated; in whitened coordinates few steps are needed.
+    curvature = sum(design.curvature(design.weights(rough)) for design, _ in batches)
+    basis = np.linalg.inv(np.linalg.cholesky(curvature + 2 * _RIDGE * np.eye(len(rough)))).T
+
+    def loss(step: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        change = basis @ step
         total, gradient = _RIDGE * change @ change, 2 * _RIDGE * change
         for design, near in batches:
             value, of_logits = _loss(design.weights((rough + change).astype("f4")), near)
             total += value
             gradient += design.gradient(of_logits)
-        return total, gradient
+        return total, gradient @ basis
 
-    options = {"maxiter": _ITERATIONS, "maxcor": 30}
+    options = {"maxiter": _ITERATIONS}
     best = minimize(loss, np.zeros(len(rough)), jac=True, method="L-BFGS-B", options=options)
-    return dict(zip(first.names, (rough + best.x).tolist(), strict=True))
+    return dict(zip(first.names, (rough + basis @ best.x).tolist(), strict=True))
 
 
 def _loss(weights: Singles, near: NDArray[np.bool_]) -> tuple[float, Singles]:

@@ -48,6 +48,7 @@ def _of_tweet(evidence: Evidence) -> Named:
     if has_box.any():
         reach[has_box] = boxes.reach_km(questions.box[has_box]).clip(NEAR_KM / 4, _WIDEST_BOX_KM)
     return {
+        "constant": np.ones(len(questions)),
         "known_author": evidence.knows_author,
         "unknown_author": questions.names_author & ~evidence.knows_author,
         "guessed_author": evidence.likeliness,
