@@ -5,30 +5,30 @@ from dataclasses import replace
 import numpy as np
 
 from app.geolocation.metrics import Floats
-from app.geolocation.ranked.ranker import RADIUS_HOLDS, Ranker, Shortlist, chance, choose, log_odds
+from app.geolocation.ranked.ranker import RADIUS_HOLDS, Ranker, chance, choose, log_odds
+from app.geolocation.ranked.rehearsals import Rehearsal
 from indexing.sphere import NEAR_KM
 
-_DOUBT = 20  # a ridge towards no change, so that a small fold moves little
+_DOUBT = 500  # a ridge towards no change: much of a fold's bias is chance, and does not recur
 _FACTORS = np.geomspace(0.5, 2, 15)
 
 
-def calibrated(ranker: Ranker, shortlist: Shortlist, km: Floats) -> Ranker:
-    """`km` is each candidate's error."""
-    confidence = ranker.confidence(shortlist)
+def calibrated(ranker: Ranker, unseen: Rehearsal) -> Ranker:
+    confidence = ranker.confidence(unseen)
     best = choose(confidence)
-    slope, offset = platt(log_odds(confidence[best]), km[best])
+    slope, offset = platt(log_odds(confidence[best]), unseen.km[best], 1 / unseen.crowding)
     ranker = replace(ranker, slope=slope, offset=offset)
-    confidence = ranker.confidence(shortlist)
-    km = km[choose(confidence)]
+    confidence = ranker.confidence(unseen)
+    km = unseen.km[choose(confidence)]
 
     def miss(factor: float) -> float:
-        radius = replace(ranker, radius_factor=factor).radius_km(shortlist, confidence)
+        radius = replace(ranker, radius_factor=factor).radius_km(unseen, confidence)
         return float(abs((km <= radius).mean() - RADIUS_HOLDS))
 
     return replace(ranker, radius_factor=min(_FACTORS.tolist(), key=miss))
 
 
-def platt(odds: Floats, km: Floats) -> tuple[float, float]:
+def platt(odds: Floats, km: Floats, weight: Floats) -> tuple[float, float]:
     """The slope and offset that best turn log odds into the chance of being near (Platt 1999)."""
     from scipy.optimize import minimize  # slow to import, and only a build needs it
 
@@ -36,7 +36,7 @@ def platt(odds: Floats, km: Floats) -> tuple[float, float]:
 
     def loss(line: Floats) -> float:
         claimed = chance(np.where(near, 1, -1) * (line[0] * odds + line[1]))
-        return float(_DOUBT * ((line - unchanged) ** 2).sum() - np.log(claimed).sum())
+        return float(_DOUBT * ((line - unchanged) ** 2).sum() - weight @ np.log(claimed) / weight.mean())
 
     slope, offset = minimize(loss, unchanged, bounds=[(0.2, 2), (-5, 5)]).x.tolist()
     return slope, offset

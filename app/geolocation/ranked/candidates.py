@@ -48,6 +48,7 @@ class Candidates:
         features = _weight_features(km, near, weights, exists)
         features |= _tallies(evidence, signals, near, credibility)
         features |= _means(signals.of_site, near * weights[:, None])
+        features["silence"] = signals.of_site["age"][:, SPANS[Source.HISTORY].start, None]
         features |= {name: values[:, None] for name, values in signals.of_tweet.items()}
         return cls(xyz, exists, is_place, km, features)
 
@@ -131,6 +132,9 @@ def _tallies(
         },
         Source.HISTORY: {
             "history_share": _shares(stands_for),
+            "history_days": stands_for / evidence.history.sites["burst"],
+            "share_of_days": _shares(stands_for / evidence.history.sites["burst"]),
+            "share_of_style": _shares(stands_for * signals.of_site["same_style"][:, SPANS[Source.HISTORY]]),
             **{f"of_last_{n}": np.arange(stands_for.shape[1]) < n for n in (1, 8)},
         },
         Source.SPOT: {"spot_share": _shares(np.exp(signals.of_source[Source.SPOT]["weight"]))},

@@ -11,12 +11,13 @@ from app.geolocation import boxes
 from app.geolocation.ranked.evidence import Evidence, gather
 from app.geolocation.ranked.questions import Questions
 from indexing.clue_index import ClueIndex
-from indexing.posts import Posts
+from indexing.posts import NOBODY, Posts
 from indexing.sphere import to_xyz
 
 _TENTHS = 8  # of the timeline, newest first; the oldest two only ever serve as the index
 _PER_FOLD, _ENOUGH = 5_000, 20_000
 _BATCH = 500
+_CROWD = 5  # tweets by one author
 _STRANGERS, _UNTIMED, _BOXED = 0.08, 0.15, 0.1
 _BOX_KM = (0.1, 60)
 
@@ -26,6 +27,8 @@ class Fold:
     index: ClueIndex
     questions: Questions
     truth: NDArray[np.float64]  # as xyz
+    # At least 1, and more for an author with many tweets in the fold. Those repeat one lesson.
+    crowding: NDArray[np.float64]
 
     def batches(self) -> Iterator[tuple[Evidence, NDArray[np.float64]]]:
         for start in range(0, len(self.truth), _BATCH):
@@ -34,7 +37,7 @@ class Fold:
 
     def sample(self, count: int) -> "Fold":
         rows = _spread(0, len(self.truth), count)
-        return Fold(self.index, self.questions[rows], self.truth[rows])
+        return Fold(self.index, self.questions[rows], self.truth[rows], self.crowding[rows])
 
 
 def newest_fold(scratch: Path, posts: Posts, questions: Questions) -> Fold:
@@ -66,9 +69,11 @@ def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]
 
 
 def _fold(index: ClueIndex, posts: Posts, questions: Questions, rows: NDArray[np.intp]) -> Fold:
-    truth = to_xyz(posts.lat[rows], posts.lon[rows])
+    twice = posts[np.tile(rows, 2)]
+    tweets = np.bincount(posts.author[rows] - NOBODY)[twice.author - NOBODY]
+    crowding = np.where(twice.author == NOBODY, 1, np.maximum(tweets / _CROWD, 1))
     both = Questions.joined([questions[rows], questions[rows].anonymous()])
-    return Fold(index, both, np.concatenate([truth, truth]))
+    return Fold(index, both, to_xyz(twice.lat, twice.lon), crowding)
 
 
 def _varied(questions: Questions, posts: Posts, random: np.random.Generator) -> Questions:

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from lightgbm import Booster
 
 _SETTINGS = {
-    "learning_rate": 0.08,
-    "num_leaves": 15,
+    "learning_rate": 0.12,
+    "num_leaves": 31,
+    "extra_trees": True,  # random thresholds cannot single out one prolific author
     "min_data_in_leaf": 200,
     "feature_fraction": 0.5,
     "lambda_l2": 10,
@@ -29,11 +30,12 @@ class Trees:
 
     @classmethod
     def fit(
-        cls, table: NDArray[np.float32], truth: NDArray[Any], start: NDArray[Any], **settings: Any
+        cls, table: NDArray[np.float32], settings: dict[str, Any], **columns: Any
     ) -> Self:
+        """`columns` are LightGBM's: `label`, `init_score` for the first estimate, `weight`."""
         import lightgbm  # slow to import, and the paper's methods do without it
 
-        data = lightgbm.Dataset(table, truth, init_score=start)
+        data = lightgbm.Dataset(table, **columns)
         return cls(lightgbm.train(_SETTINGS | settings, data).model_to_string())
 
     def correction(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
