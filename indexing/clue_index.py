@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexing import grid, histories, ragged
-from indexing.clues import clues_of, statistics
+from indexing.clues import clues_of, keys_of, statistics
 from indexing.lucene import LuceneIndex, write_index
 from indexing.posts import Posts
 from indexing.ragged import Ints
@@ -100,6 +100,10 @@ class ClueIndex:
             unfamiliar_pairs=tally(clues.is_pair & (clue < 0)),
             records=self._lucene.records(documents) if records else None,
         )
+
+    def statistics(self, terms: list[str]) -> NDArray[np.void]:
+        """The STATISTICS of single terms."""
+        return self._statistics.take(self._look_up(keys_of(map(str.encode, terms))))
 
     def history(self, author: Ints, time: NDArray[np.float64]) -> histories.History:
         return histories.look_up(self._timeline, self._sites, author, time)

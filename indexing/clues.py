@@ -1,7 +1,7 @@
 """Clues to a place: a post's terms and its pairs of neighbouring terms, and where each is used."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,9 +34,13 @@ class Clues:
     is_pair: NDArray[np.bool_]
 
 
+def keys_of(terms: Iterable[bytes]) -> NDArray[np.uint64]:
+    return np.fromiter(map(xxh3_64_intdigest, terms), np.uint64)
+
+
 def clues_of(terms: Sequence[str]) -> Clues:
     split = [text.encode().split() for text in terms]
-    words = np.fromiter(map(xxh3_64_intdigest, itertools.chain.from_iterable(split)), np.uint64)
+    words = keys_of(itertools.chain.from_iterable(split))
     post = np.repeat(np.arange(len(split)), list(map(len, split)))
     follows = post[1:] == post[:-1]
     pairs = (words[:-1] * _ODD_MULTIPLIER + words[1:])[follows]

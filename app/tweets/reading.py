@@ -16,7 +16,6 @@ from app.errors import InvalidInputError
 from app.tweets.csv_rows import read_csv
 from app.tweets.json_rows import read_json
 from app.tweets.parsing import parse_rows
-from app.tweets.record import Tweet
 from app.tweets.rows import Row
 
 Format = Callable[[Iterator[str]], Iterator[Row]]
@@ -72,10 +71,6 @@ def read_files(paths: Iterable[str], conventions: Conventions, tally: Tally) -> 
         except (OSError, EOFError, zlib.error) as error:
             cause = getattr(error, "strerror", None) or f"damaged or cut short ({error})"
             raise InvalidInputError(f"{name}: {cause}") from None
-
-
-def tweets_of(rows: Iterable[Row]) -> Iterator[Tweet]:
-    return (row.tweet for row in rows if row.tweet)
 
 
 def decode(stream: IO[bytes], encoding: str) -> Iterator[str]:

@@ -5,7 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from app.geolocation.metrics import Floats
-from app.geolocation.ranked.ranker import RADIUS_HOLDS, Ranker, chance, choose, log_odds
+from app.geolocation.ranked.ranker import (
+    RADIUS_HOLDS,
+    Ranker,
+    answer_features,
+    chance,
+    choose,
+    log_odds,
+)
 from app.geolocation.ranked.rehearsals import Rehearsal
 from indexing.sphere import NEAR_KM
 
@@ -19,10 +26,10 @@ def calibrated(ranker: Ranker, unseen: Rehearsal) -> Ranker:
     slope, offset = platt(log_odds(confidence[best]), unseen.km[best], 1 / unseen.crowding)
     ranker = replace(ranker, slope=slope, offset=offset)
     confidence = ranker.confidence(unseen)
-    km = unseen.km[choose(confidence)]
+    km, answers = unseen.km[choose(confidence)], answer_features(unseen, confidence)
 
     def miss(factor: float) -> float:
-        radius = replace(ranker, radius_factor=factor).radius_km(unseen, confidence)
+        radius = replace(ranker, radius_factor=factor).radius_km(answers)
         return float(abs((km <= radius).mean() - RADIUS_HOLDS))
 
     return replace(ranker, radius_factor=min(_FACTORS.tolist(), key=miss))
@@ -36,7 +43,9 @@ def platt(odds: Floats, km: Floats, weight: Floats) -> tuple[float, float]:
 
     def loss(line: Floats) -> float:
         claimed = chance(np.where(near, 1, -1) * (line[0] * odds + line[1]))
-        return float(_DOUBT * ((line - unchanged) ** 2).sum() - weight @ np.log(claimed) / weight.mean())
+        return float(
+            _DOUBT * ((line - unchanged) ** 2).sum() - weight @ np.log(claimed) / weight.mean()
+        )
 
     slope, offset = minimize(loss, unchanged, bounds=[(0.2, 2), (-5, 5)]).x.tolist()
     return slope, offset

@@ -134,7 +134,9 @@ def _tallies(
             "history_share": _shares(stands_for),
             "history_days": stands_for / evidence.history.sites["burst"],
             "share_of_days": _shares(stands_for / evidence.history.sites["burst"]),
-            "share_of_style": _shares(stands_for * signals.of_site["same_style"][:, SPANS[Source.HISTORY]]),
+            "share_of_style": _shares(
+                stands_for * signals.of_site["same_style"][:, SPANS[Source.HISTORY]]
+            ),
             **{f"of_last_{n}": np.arange(stands_for.shape[1]) < n for n in (1, 8)},
         },
         Source.SPOT: {"spot_share": _shares(np.exp(signals.of_source[Source.SPOT]["weight"]))},

@@ -33,6 +33,7 @@ SPANS = dict(zip(Source, map(slice, _EDGES, _EDGES[1:]), strict=False))
 class Evidence:
     questions: Questions
     matches: Matches
+    venue: NDArray[np.void]  # its STATISTICS
     history: History  # the author's or, if none is named, the likeliest author's
     likeliness: NDArray[np.float32]  # of that guess; 0 if an author is named
     sites: NDArray[np.void]  # every source's side by side, as SPANS says
@@ -53,7 +54,8 @@ def gather(index: ClueIndex, questions: Questions, *, records: bool = False) -> 
     for span, part in zip(SPANS.values(), (*parts, np.append(index.hubs, nowhere())), strict=True):
         _as_bytes(sites)[:, span] = _as_bytes(part.astype(sites.dtype, copy=False))
     _narrow_to_boxes(sites, questions.box)
-    return Evidence(questions, matches, history, likeliness * ~questions.names_author, sites)
+    venue = index.statistics(questions.venue.tolist())
+    return Evidence(questions, matches, venue, history, likeliness * ~questions.names_author, sites)
 
 
 def _as_bytes(sites: NDArray[np.void]) -> NDArray[np.void]:

@@ -36,7 +36,7 @@ class Fold:
             yield gather(self.index, self.questions[rows]), self.truth[rows]
 
     def sample(self, count: int) -> "Fold":
-        rows = _spread(0, len(self.truth), count)
+        rows = evenly(0, len(self.truth), count)
         return Fold(self.index, self.questions[rows], self.truth[rows], self.crowding[rows])
 
 
@@ -44,7 +44,7 @@ def newest_fold(scratch: Path, posts: Posts, questions: Questions) -> Fold:
     """The newest tenth as it was posted, then again without authors."""
     start = _edge(len(posts), 1)
     index = ClueIndex.build(scratch / "newest", posts[:start], questions.style[:start])
-    return _fold(index, posts, questions, _spread(start, len(posts), _PER_FOLD))
+    return _fold(index, posts, questions, evenly(start, len(posts), _PER_FOLD))
 
 
 def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]:
@@ -64,7 +64,7 @@ def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]
             kept = np.arange(start)
         index = ClueIndex.build(scratch / str(tenth), posts[kept], questions.style[kept])
         varied = _varied(questions, posts, random)
-        folds.insert(0, _fold(index, posts, varied, _spread(start, end, _PER_FOLD)))
+        folds.insert(0, _fold(index, posts, varied, evenly(start, end, _PER_FOLD)))
     return folds
 
 
@@ -92,5 +92,5 @@ def _edge(count: int, tenths_back: int) -> int:
     return count - count * tenths_back // 10
 
 
-def _spread(start: int, end: int, most: int) -> NDArray[np.intp]:
+def evenly(start: int, end: int, most: int) -> NDArray[np.intp]:
     return np.linspace(start, end, min(end - start, most), endpoint=False).astype(int)

@@ -9,13 +9,14 @@ from app.geolocation.metrics import Floats
 from app.geolocation.queries import Queries
 from app.geolocation.ranked.evidence import gather
 from app.geolocation.ranked.explaining import explanations
-from app.geolocation.ranked.questions import Questions
-from app.geolocation.ranked.ranker import Ranker, choose
+from app.geolocation.ranked.questions import TOWN_KM, Questions
+from app.geolocation.ranked.ranker import Ranker, answer_features, choose
 from app.geolocation.ranked.report import RankedReport
 from indexing.clue_index import ClueIndex
 from indexing.sphere import from_xyz
 
 MIN_CONFIDENCE = 0.5
+_SUSPICION = 0.2  # in log odds
 _RANKER, _CREDIBILITY, _REPORT = "ranker.json", "credibility.npy", "report.json"
 
 
@@ -38,20 +39,25 @@ class Ranked:
         evidence = gather(self._index, questions, records=explain)
         shortlist, candidates = self._ranker.propose(evidence, self._credibility)
         confidence = self._ranker.confidence(shortlist)
-        best = choose(confidence)
+        best, features = choose(confidence), answer_features(shortlist, confidence)
 
-        is_doubtful = confidence[best] < min_confidence
-        has_nothing = ~(questions.has_words | evidence.knows_author | ~np.isnan(queries.box[:, 0]))
-        refused = is_doubtful | (has_nothing & (min_confidence > 0))
+        has_box, may_abstain = questions.reach_km < TOWN_KM, min_confidence > 0
+        has_nothing = ~(questions.has_words | evidence.knows_author | has_box)
+        is_doubtful = (confidence[best] < min_confidence) | (has_nothing & may_abstain)
+        # Weak answers all look foreign, and to call them so would say nothing.
+        suspects = (confidence[best] >= MIN_CONFIDENCE) & ~evidence.knows_author & ~is_doubtful
+        is_outsider = self._ranker.far_places.are_named(queries.texts, questions.style)
+        is_outsider[suspects] |= self._ranker.outsider.correction(features[suspects]) > _SUSPICION
         return Answers(
             *from_xyz(shortlist.xyz[best]),
             is_place=shortlist.is_place[best],
             reason=first_reason(
-                (refused & queries.is_retweet, Reason.RETWEET),
-                (refused & ~questions.has_words, Reason.NO_TERMS),
-                (refused, Reason.LOW_CONFIDENCE),
+                (is_outsider & ~has_box & may_abstain, Reason.OUTSIDE_REGION),
+                (is_doubtful & queries.is_retweet, Reason.RETWEET),
+                (is_doubtful & ~questions.has_words, Reason.NO_TERMS),
+                (is_doubtful, Reason.LOW_CONFIDENCE),
             ),
             confidence=confidence[best],
-            radius_km=self._ranker.radius_km(shortlist, confidence),
+            radius_km=self._ranker.radius_km(features),
             explanations=explanations(evidence, candidates, confidence) if explain else None,
         )

@@ -1,19 +1,24 @@
 """Tweets as `ranked` reads them."""
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.geolocation import boxes
 from app.geolocation.queries import Queries
 from app.geolocation.ranked.wording import clue_terms, style_of
 from indexing.posts import NOBODY, Columns
+
+TOWN_KM = 50
 
 
 @dataclass(frozen=True)
 class Questions(Columns):
     terms: NDArray[np.object_]
+    venue: NDArray[np.object_]
     has_words: NDArray[np.bool_]
     style: NDArray[np.int8]
     author: NDArray[np.int64]
@@ -26,9 +31,10 @@ class Questions(Columns):
         """A retweet's text is someone else's, and is left unread."""
         borrowed = zip(queries.texts, queries.is_retweet.tolist(), strict=True)
         texts = ["" if is_retweet else text for text, is_retweet in borrowed]
-        terms, has_words = clue_terms(texts)
+        terms, venues, has_words = clue_terms(texts)
         return cls(
             np.array(terms, object),
+            np.array(venues, object),
             np.array(has_words),
             np.array(list(map(style_of, texts)), np.int8),
             queries.author,
@@ -36,6 +42,11 @@ class Questions(Columns):
             queries.time,
             queries.box,
         )
+
+    @functools.cached_property
+    def reach_km(self) -> NDArray[np.float64]:
+        """Of the place box, from centre to corner; TOWN_KM if it is wider or there is none."""
+        return np.fmin(boxes.reach_km(self.box), TOWN_KM)
 
     def anonymous(self) -> Self:
         nobody = np.full(len(self), NOBODY)

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from app.geolocation.ranked.attention import ROUGH, Coefficients, Design, Singles
 from app.geolocation.ranked.candidates import PEAKS, Candidates
 from app.geolocation.ranked.evidence import Evidence
+from app.geolocation.ranked.far_places import FarPlaces
 from app.geolocation.ranked.signals import Signals
 from app.geolocation.ranked.trees import Trees
 from indexing.posts import Columns
@@ -46,6 +47,8 @@ class Ranker:
     offset: float = 0
     radius: Trees = field(default_factory=Trees)
     radius_factor: float = 1
+    outsider: Trees = field(default_factory=Trees)
+    far_places: FarPlaces = field(default_factory=FarPlaces)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -70,13 +73,11 @@ class Ranker:
         odds[shortlist.exists] += self.nearness.correction(shortlist.table[shortlist.exists])
         return chance(self.slope * odds + self.offset) * shortlist.exists
 
-    def radius_km(self, shortlist: Shortlist, confidence: Floats) -> Floats:
-        """Of the chosen candidate. It is within 1 km just when the confidence says so."""
-        best = choose(confidence)
-        table, first = radius_inputs(shortlist, confidence)
-        km = np.exp(first + self.radius.correction(table)) * self.radius_factor
-        is_sure = confidence[best] >= RADIUS_HOLDS
-        return np.where(is_sure, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM))
+    def radius_km(self, answers: Singles) -> Floats:
+        """From `answer_features`. It is within 1 km just when the confidence says so."""
+        confidence, first = answers[:, :2].T
+        km = np.exp(first + self.radius.correction(answers)) * self.radius_factor
+        return np.where(confidence >= RADIUS_HOLDS, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM))
 
 
 def choose(confidence: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -84,11 +85,11 @@ def choose(confidence: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return np.arange(len(confidence)), (confidence - _HANDICAP).argmax(axis=1)
 
 
-def radius_inputs(shortlist: Shortlist, confidence: Floats) -> tuple[Singles, Floats]:
-    """The chosen candidates' features, and the log of the radius that the trees correct."""
+def answer_features(shortlist: Shortlist, confidence: Floats) -> Singles:
+    """Of the chosen candidates: confidence, the log of the first radius, then their features."""
     best = choose(confidence)
-    first = np.log(shortlist.reach_km[best] + LEAST_KM, dtype=float)
-    return np.column_stack([confidence[best], first, shortlist.table[best]]).astype("f4"), first
+    first = np.log(shortlist.reach_km[best] + LEAST_KM)
+    return np.column_stack([confidence[best], first, shortlist.table[best]]).astype("f4")
 
 
 def log_odds(probability: NDArray[np.floating]) -> Floats:

@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation import boxes
 from app.geolocation.ranked.evidence import SPANS, Evidence, Source
+from app.geolocation.ranked.questions import TOWN_KM
 from app.geolocation.ranked.wording import Style
+from indexing.clue_index import concentration
 from indexing.clues import SPOTS
 from indexing.posts import NOBODY
 from indexing.sphere import NEAR_KM
@@ -17,7 +18,6 @@ Named = dict[str, NDArray[Any]]
 
 _HOUR = 3600
 _USUAL_AGE_HOURS = 24 * 30  # stands in when either time is unknown
-_WIDEST_BOX_KM = 50
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,6 @@ class Signals:
 def _of_tweet(evidence: Evidence) -> Named:
     questions, matches = evidence.questions, evidence.matches
     best = matches.hit_scores[:, 0]
-    has_box = ~np.isnan(questions.box[:, 0])
-    reach = np.full(len(questions), _WIDEST_BOX_KM, float)
-    if has_box.any():
-        reach[has_box] = boxes.reach_km(questions.box[has_box]).clip(NEAR_KM / 4, _WIDEST_BOX_KM)
     return {
         "constant": np.ones(len(questions)),
         "known_author": evidence.knows_author,
@@ -54,12 +50,14 @@ def _of_tweet(evidence: Evidence) -> Named:
         "guessed_author": evidence.likeliness,
         "history": np.log1p(evidence.history.stands_for.sum(axis=1)),
         "untimed": np.isnan(questions.time),
-        "narrowness": np.log(_WIDEST_BOX_KM / reach),
-        "pinned": reach <= NEAR_KM,
+        "narrowness": np.log(TOWN_KM / questions.reach_km.clip(NEAR_KM / 4)),
+        "pinned": questions.reach_km <= NEAR_KM,
         "best_score": np.log1p(best),
         "best_match": best / (matches.full_score + 1e-6),
         "words": np.log1p(matches.words),
         "unfamiliar_words": matches.unfamiliar_words / np.maximum(matches.words, 1),
+        "unfamiliar_venue": (questions.venue != "") & (evidence.venue["uses"] == 0),
+        "venue_concentration": concentration(evidence.venue),
         "unfamiliar_pairs": matches.unfamiliar_pairs / np.maximum(matches.pairs, 1),
     } | {style.name.lower(): questions.style == style for style in Style}
 

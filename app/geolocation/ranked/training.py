@@ -12,12 +12,20 @@ from pathlib import Path
 import numpy as np
 
 from app.geolocation.queries import Queries
-from app.geolocation.ranked import attention
+from app.geolocation.ranked import attention, outsiders
 from app.geolocation.ranked.calibration import calibrated
+from app.geolocation.ranked.far_places import FarPlaces
 from app.geolocation.ranked.folds import Fold, newest_fold, older_folds
 from app.geolocation.ranked.locator import Ranked
 from app.geolocation.ranked.questions import Questions
-from app.geolocation.ranked.ranker import LEAST_KM, RADIUS_HOLDS, Ranker, choose, log_odds, radius_inputs
+from app.geolocation.ranked.ranker import (
+    LEAST_KM,
+    RADIUS_HOLDS,
+    Ranker,
+    answer_features,
+    choose,
+    log_odds,
+)
 from app.geolocation.ranked.rehearsals import Rehearsal, Stage, are_near
 from app.geolocation.ranked.report import RankedReport
 from app.geolocation.ranked.signals import Signals
@@ -28,35 +36,60 @@ from indexing.sphere import NEAR_KM
 
 MIN_TRAINING_TWEETS = 1_000
 _ATTENTION_QUESTIONS = 12_000
-_RADIUS_TREES = {"objective": "quantile", "alpha": RADIUS_HOLDS, "num_iterations": 40, "learning_rate": 0.25}
+_RADIUS_TREES = {
+    "objective": "quantile",
+    "alpha": RADIUS_HOLDS,
+    "num_iterations": 40,
+    "learning_rate": 0.25,
+}
 
 
-def train(folder: Path, posts: Posts, queries: Queries, records: Sequence[str], author_count: int) -> None:
+def train(
+    folder: Path, posts: Posts, queries: Queries, records: Sequence[str], author_count: int
+) -> None:
     """Write all that `Ranked` opens. The posts are in time order."""
     # A geotagged tweet's own place is derived from its geotag, and would give it away.
     questions = replace(Questions.of(queries), box=np.full((len(posts), 4), np.nan))
     posts = replace(posts, terms=questions.terms)
     ClueIndex.build(folder, posts, questions.style, records)
 
-    stage, ranker = Stage(author_count), Ranker()
+    stage = Stage(author_count)
+    learn = _learn if len(posts) >= MIN_TRAINING_TWEETS else _keep_the_fixed_rule
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        older = []
-        if len(posts) >= MIN_TRAINING_TWEETS:
-            folds = older_folds(Path(scratch), posts, questions)
-            ranker = Ranker(_fit_attention(folds))
-            older = [stage.rehearse(ranker, fold) for fold in folds]
-        newest = stage.rehearse(ranker, newest_fold(Path(scratch), posts, questions))
-
-    if older:
-        lessons = Rehearsal.joined(older)
-        ranker = replace(ranker, nearness=_fit_nearness(lessons))
-        ranker = calibrated(replace(ranker, radius=_fit_radius(ranker, lessons)), newest)
-    confidence = ranker.confidence(newest)
-    best = choose(confidence)
-    report = RankedReport.of(newest.km[best], confidence[best], trained=bool(older))
-    if older:
-        ranker = replace(ranker, nearness=_fit_nearness(Rehearsal.joined([*older, newest])))
+        ranker, report = learn(Path(scratch), posts, questions, stage)
+    ranker = replace(ranker, far_places=FarPlaces.of(queries.texts, posts.lat, posts.lon))
     Ranked.save(folder, ranker, stage.credibility(), report)
+
+
+def _keep_the_fixed_rule(
+    scratch: Path, posts: Posts, questions: Questions, stage: Stage
+) -> tuple[Ranker, RankedReport]:
+    ranker = Ranker()
+    newest = stage.rehearse(ranker, newest_fold(scratch, posts, questions))
+    return ranker, _report(ranker, newest, trained=False)
+
+
+def _learn(
+    scratch: Path, posts: Posts, questions: Questions, stage: Stage
+) -> tuple[Ranker, RankedReport]:
+    folds = older_folds(scratch, posts, questions)
+    ranker = Ranker(_fit_attention(folds))
+    older = Rehearsal.joined([stage.rehearse(ranker, fold) for fold in folds])
+    newest = stage.rehearse(ranker, newest_fold(scratch, posts, questions))
+
+    ranker = replace(ranker, nearness=_fit_nearness(older))
+    ranker = calibrated(replace(ranker, radius=_fit_radius(ranker, older)), newest)
+    report = _report(ranker, newest, trained=True)
+
+    ranker = replace(ranker, nearness=_fit_nearness(Rehearsal.joined([older, newest])))
+    outsider = outsiders.fit(scratch, posts, questions, ranker, stage.credibility())
+    return replace(ranker, outsider=outsider), report
+
+
+def _report(ranker: Ranker, unseen: Rehearsal, *, trained: bool) -> RankedReport:
+    confidence = ranker.confidence(unseen)
+    best = choose(confidence)
+    return RankedReport.of(unseen.km[best], confidence[best], trained=trained)
 
 
 def _fit_attention(folds: list[Fold]) -> attention.Coefficients:
@@ -83,6 +116,6 @@ def _fit_nearness(lessons: Rehearsal) -> Trees:
 
 def _fit_radius(ranker: Ranker, lessons: Rehearsal) -> Trees:
     confidence = ranker.confidence(lessons)
-    table, first = radius_inputs(lessons, confidence)
+    answers = answer_features(lessons, confidence)
     truth = np.log(lessons.km[choose(confidence)] + LEAST_KM)
-    return Trees.fit(table, _RADIUS_TREES, label=truth, init_score=first)
+    return Trees.fit(answers, _RADIUS_TREES, label=truth, init_score=answers[:, 1])

@@ -29,9 +29,7 @@ class Trees:
     text: str = ""  # LightGBM's own format
 
     @classmethod
-    def fit(
-        cls, table: NDArray[np.float32], settings: dict[str, Any], **columns: Any
-    ) -> Self:
+    def fit(cls, table: NDArray[np.float32], settings: dict[str, Any], **columns: Any) -> Self:
         """`columns` are LightGBM's: `label`, `init_score` for the first estimate, `weight`."""
         import lightgbm  # slow to import, and the paper's methods do without it
 

@@ -52,17 +52,18 @@ def venue_of(text: str) -> str:
     return found[1] if found else ""
 
 
-def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[bool]]:
-    """The paper's terms, and more: the words inside #tags and @names, the venue, and emoji.
+def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
+    """Each text's terms, the one of them that is its whole venue, and whether it has any words.
 
-    Also whether each text has any words at all.
+    The terms are the paper's and more: the words inside #tags and @names, the venue, and emoji.
     """
     spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
-    terms, venues = analyse(spelt_out), analyse(list(map(venue_of, texts)))
-    return list(map(_with_marks, texts, terms, venues)), list(map(bool, terms))
+    words, venues = analyse(spelt_out), analyse(list(map(venue_of, texts)))
+    wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
+    return list(map(_with_marks, texts, words, wholes)), wholes, list(map(bool, words))
 
 
 def _with_marks(text: str, terms: str, venue: str) -> str:
     if venue:  # whole, then word by word; "=" tells them from the same words in a sentence
-        terms += f" ={venue.replace(' ', '=')} ={venue.replace(' ', ' =')}"
+        terms += f" {venue}{venue.replace('=', ' =')}"
     return terms if text.isascii() else " ".join([terms, *dict.fromkeys(_EMOJI.findall(text))])

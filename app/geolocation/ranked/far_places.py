@@ -1,0 +1,65 @@
+"""Check-ins, photos and ads that say they are in a far town, as in "in #Tampa, FL"."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.geolocation import gazetteer
+from app.geolocation.ranked.wording import AUTOMATIC_STYLES
+from indexing.sphere import to_xyz
+
+_NAME = r"[A-Z][\w.'-]{0,30}(?: [A-Z][\w.'-]{0,30}){0,3}"
+_TOWN_AND_AREA = re.compile(
+    rf"({_NAME}|(?<=#)\w{{1,40}}), ([A-Z]{{2}}|[A-Z][a-z]+(?: [A-Z][a-z]+)?)\b"
+)
+_TOWN_REACH_KM, _AREA_REACH_KM = 12, 60
+_USUAL_SHARE = 0.005
+
+
+@dataclass(frozen=True)
+class FarPlaces:
+    names: frozenset[str] = frozenset()  # far areas, and "town,area" for far towns of near ones
+
+    @classmethod
+    def of(cls, texts: Sequence[str], lat: NDArray[np.float64], lon: NDArray[np.float64]) -> Self:
+        """Far from all these tweets. A name that they often use is near, whatever GeoNames says."""
+        from scipy.spatial import KDTree  # slow to import, and only a build needs it
+
+        towns = [(name, town) for name, same in gazetteer.towns().items() for town in same]
+        points = to_xyz([town.lat for _, town in towns], [town.lon for _, town in towns])
+        distances, _ = KDTree(to_xyz(lat, lon)).query(points, distance_upper_bound=_AREA_REACH_KM)
+        known, near = set(gazetteer.areas()), set()
+        for (_, town), km in zip(towns, distances.tolist(), strict=True):
+            near |= town.areas if km < _AREA_REACH_KM else set()
+        for (name, town), km in zip(towns, distances.tolist(), strict=True):
+            (near if km < _TOWN_REACH_KM else known).update(
+                _key(name, area) for area in town.areas if area in near
+            )
+        used = Counter(name for text in texts for name in _names(text))
+        least = max(2, _USUAL_SHARE * used.total())
+        return cls(frozenset(known - near - {name for name, uses in used.items() if uses >= least}))
+
+    def are_named(self, texts: Sequence[str], styles: NDArray[np.int8]) -> NDArray[np.bool_]:
+        """People write of far places from anywhere, so only an app's word counts."""
+        named = np.zeros(len(texts), bool)
+        for row in np.flatnonzero(np.isin(styles, list(AUTOMATIC_STYLES))).tolist():
+            named[row] = not self.names.isdisjoint(_names(texts[row]))
+        return named
+
+
+def _names(text: str) -> tuple[str, ...]:
+    """The last area that the text names after a town, and that town."""
+    if ", " in text:
+        for town, area in reversed(_TOWN_AND_AREA.findall(text.rpartition("@ ")[2])):
+            return area.casefold(), _key(town, area)
+    return ()
+
+
+def _key(town: str, area: str) -> str:
+    """Without spaces or dots, as a hashtag spells it."""
+    return f"{''.join(filter(str.isalnum, town))},{area}".casefold()
