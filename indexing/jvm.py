@@ -64,7 +64,7 @@ def _configure(heap_mb: int) -> None:
     jnius_config.add_options(
         f"-Xmx{heap_mb}m",
         "-Xrs",  # leave SIGTERM to Python, which finishes the requests in flight
-        "-XX:+UseSerialGC",  # searches make short-lived garbage; G1's threads only compete with them
+        "-XX:+UseSerialGC",  # garbage is short-lived, and G1's threads would slow searches
         "-XX:-UsePerfData",
         f"-Djava.util.logging.config.file={os.devnull}",  # Lucene announces itself on stderr
     )

@@ -1,5 +1,6 @@
 """Lists of different lengths, held as flat arrays in which `owner` says whose each entry is."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -31,4 +32,4 @@ def best_first(owner: Ints, priority: NDArray[Any], owners: int, width: int) -> 
 def join(owner: Ints, words: list[str], owners: int) -> list[str]:
     """Each owner's words as one string. `owner` must be sorted."""
     edges = np.searchsorted(owner, np.arange(owners + 1)).tolist()
-    return [" ".join(words[start:end]) for start, end in zip(edges, edges[1:], strict=False)]
+    return [" ".join(words[start:end]) for start, end in itertools.pairwise(edges)]

@@ -59,7 +59,7 @@ def nowhere() -> NDArray[np.void]:
 
 def hubs(sites: NDArray[np.void], count: int) -> Ints:
     """Rows of the sites with most authors around them, at least 2 km apart."""
-    crowd, rows = sites["area_authors"].copy(), []
+    crowd, rows = sites["area_authors"].copy(), list[int]()
     while len(rows) < count and crowd.any():
         rows.append(crowd.argmax())
         crowd[np.linalg.norm(sites["xyz"] - sites["xyz"][rows[-1]], axis=1) < 2 * NEAR_KM] = 0

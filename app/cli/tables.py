@@ -26,7 +26,7 @@ def region_page(manifest: Manifest) -> str:
         )
     if not ranked.trained:
         lines.append(
-            "\nToo small to train on: ranked uses a fixed rule, so its confidence and radius are rough."
+            "\nToo small to train on: ranked uses a fixed rule, with a rough confidence and radius."
         )
     if ranked.accuracy:
         rows = [
@@ -44,7 +44,8 @@ def evaluation_page(results: "Evaluation") -> str:
     with_author, text_only = _headline(results.with_author), _headline(results.text_only)
     return "\n\n".join(
         [
-            f"Tweets: {results.training_tweets:,} training, {validation}{results.test_tweets:,} test",
+            f"Tweets: {results.training_tweets:,} training, {validation}"
+            f"{results.test_tweets:,} test",
             _table(
                 ["method", "mean km", "median km", "Acc@1km %", "recall %"],
                 map(_method, results.methods),

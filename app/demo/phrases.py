@@ -41,6 +41,6 @@ ANYWHERE = [
     "happy birthday to my sister", "that finale was wild", "phone about to die", "rain again",
     "qué calor hace hoy", "miss you all", "big news soon", "long week",
 ]
-ENDINGS = ["", "", "", "!", "...", " lol", " again", " honestly", " 😊", " 🌴", " #blessed", " #tired"]
+ENDINGS = ["", "", "", "!", "...", " lol", " again", " honestly", " 😊", " 🌴", " #blessed"]
 JOBS = ["Nurse", "Barista", "Driver", "Store Manager", "Line Cook", "Cashier", "Electrician"]
 # fmt: on

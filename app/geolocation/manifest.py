@@ -33,7 +33,8 @@ class Manifest(BaseModel):
     @property
     def headline(self) -> str:
         kind = "synthetic tweets" if self.synthetic else "tweets"
-        return f"{self.name}: {self.tweets:,} {kind} by {self.authors:,} authors in {self.cells:,} cells"
+        size = f"{self.tweets:,} {kind} by {self.authors:,} authors in {self.cells:,} cells"
+        return f"{self.name}: {size}"
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -122,7 +122,7 @@ def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
 
     def loss(step: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         change = basis @ step
-        total, gradient = _RIDGE * change @ change, 2 * _RIDGE * change
+        total, gradient = _RIDGE * float(change @ change), 2 * _RIDGE * change
         for design, near in batches:
             value, of_logits = _loss(design.weights((rough + change).astype("f4")), near)
             total += value

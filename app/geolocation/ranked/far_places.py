@@ -33,7 +33,7 @@ class FarPlaces:
         towns = [(name, town) for name, same in gazetteer.towns().items() for town in same]
         points = to_xyz([town.lat for _, town in towns], [town.lon for _, town in towns])
         distances, _ = KDTree(to_xyz(lat, lon)).query(points, distance_upper_bound=_AREA_REACH_KM)
-        known, near = set(gazetteer.areas()), set()
+        known, near = set(gazetteer.areas()), set[str]()
         for (_, town), km in zip(towns, distances.tolist(), strict=True):
             near |= town.areas if km < _AREA_REACH_KM else set()
         for (name, town), km in zip(towns, distances.tolist(), strict=True):

@@ -19,7 +19,7 @@ _PER_FOLD, _ENOUGH = 5_000, 20_000
 _BATCH = 500
 _CROWD = 5  # tweets by one author
 _STRANGERS, _UNTIMED, _BOXED = 0.08, 0.15, 0.1
-_BOX_KM = (0.1, 60)
+_BOX_KM = np.geomspace(0.1, 60)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _fold(index: ClueIndex, posts: Posts, questions: Questions, rows: NDArray[np
 
 def _varied(questions: Questions, posts: Posts, random: np.random.Generator) -> Questions:
     count = len(posts)
-    side = np.exp(random.uniform(*np.log(_BOX_KM), (count, 1)))
+    side = random.choice(_BOX_KM, (count, 1))
     west_and_south = random.random((count, 2))
     box = boxes.around(posts.lat, posts.lon, side * np.hstack([west_and_south, 1 - west_and_south]))
     return replace(

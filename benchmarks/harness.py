@@ -1,0 +1,64 @@
+"""Running geosift as its users do: as a command, and as a server process."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+# Real tweets may not be passed on, so they are kept beside the repository.
+REAL_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+_COMMAND = Path(sys.executable).with_name("geosift")
+
+
+@dataclass(frozen=True)
+class Geosift:
+    home: Path
+    settings: dict[str, str] = field(default_factory=dict)
+
+    def start(self, *arguments: str | Path, **streams: Any) -> "subprocess.Popen[str]":
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GEOSIFT_")}
+        environment = inherited | {"GEOSIFT_HOME": str(self.home)} | self.settings
+        return subprocess.Popen(
+            [_COMMAND, *arguments], env=environment, encoding="utf-8", **streams
+        )
+
+    def attempt(
+        self, *arguments: str | Path, stdin: str = ""
+    ) -> "subprocess.CompletedProcess[str]":
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with self.start(*arguments, **pipes) as process:
+            out, err = process.communicate(stdin)
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def run(self, *arguments: str | Path, stdin: str = "") -> str:
+        """The standard output of a command that must succeed."""
+        done = self.attempt(*arguments, stdin=stdin)
+        if done.returncode:
+            raise RuntimeError(f"geosift {arguments} failed: {done.stderr}")
+        return done.stdout
+
+    @contextmanager
+    def serving(self, command: str = "serve") -> Iterator[httpx.Client]:
+        with self.start(command, "--port", "0", stderr=subprocess.PIPE) as server:
+            try:
+                line = server.stderr.readline() if server.stderr else ""
+                if not (url := re.match(r"Serving on (\S+)", line)):
+                    raise RuntimeError(f"the server did not start: {line}")
+                with httpx.Client(base_url=url[1], timeout=600, trust_env=False) as client:
+                    yield client
+            finally:
+                server.terminate()
+                sys.stderr.write(server.communicate()[1])
+
+
+def locate_batch(client: httpx.Client, body: bytes, media_type: str, **options: Any) -> bytes:
+    headers = {"content-type": media_type}
+    reply = client.post("/v1/geolocate/batch", content=body, params=options, headers=headers)
+    return reply.raise_for_status().content
