@@ -6,10 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from app.errors import InvalidInputError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` once the block ends without an error."""
+    if not path.parent.is_dir():
+        raise InvalidInputError(f"{path}: there is no such folder")
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:

@@ -5,6 +5,7 @@ python -m benchmarks.speed [TWEETS_TO_INDEX]
 
 import functools
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -48,7 +49,7 @@ def corpus(indexed_count: int) -> tuple[str, list[Tweet], list[Tweet]]:
     """From each collection, older tweets to index and the tweets after them to ask."""
     total = indexed_count + _ASKED
     paths = ["irma/tweets.csv.gz", "sandy/tweets.csv.gz", "cities/philadelphia/history.csv.gz"]
-    paths += ["cities/miami/history.csv.gz"]
+    paths += ["cities/miami/history.csv.gz", "cities/new_york/history.csv.gz"]
     if not REAL_DATA.is_dir():
         tweets = list(synthetic_tweets(total))
         return "synthetic", tweets[:indexed_count], tweets[indexed_count:]
@@ -77,15 +78,10 @@ def time_commands(geosift: Geosift, index: Path, asked: Path) -> None:
             for m in _METHODS
         },
     }
-    rows = []
-    for name, arguments in commands.items():
-        start = time.perf_counter()
-        process = geosift.start(*arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        if process.returncode:
-            raise RuntimeError(f"geosift {name} failed")
-        rows.append([name, time.perf_counter() - start, usage.ru_maxrss // 1024])
-    show(["command, cold", "seconds", "peak MB"], rows, ".2f")
+    rows = [[name, seconds(geosift.run, *arguments)] for name, arguments in commands.items()]
+    show(["command, cold", "seconds"], rows, ".2f")
+    peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+    print(f"Peak memory of any command: {peak_mb:,} MB\n")
 
 
 def time_batches(client: httpx.Client, stock: Callable[[Path], float], asked: Path) -> None:

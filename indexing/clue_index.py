@@ -125,9 +125,9 @@ class ClueIndex:
         return rows, (scores / 1000).astype("f4")
 
 
-def concentration(stats: NDArray[np.void]) -> NDArray[np.float64]:
+def concentration(stats: NDArray[np.void]) -> NDArray[np.float32]:
     """The share of a clue's uses at its main spot, discounted when it has had few."""
-    return np.asarray(stats["spot_uses"][..., 0] / (stats["uses"] + 1), float)
+    return stats["spot_uses"][..., 0] / (stats["uses"] + 1.0)
 
 
 def _too_common(uses: NDArray[np.float32], posts: int) -> NDArray[np.bool_]:

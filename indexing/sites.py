@@ -61,7 +61,7 @@ def hubs(sites: NDArray[np.void], count: int) -> Ints:
     """Rows of the sites with most authors around them, at least 2 km apart."""
     crowd, rows = sites["area_authors"].copy(), list[int]()
     while len(rows) < count and crowd.any():
-        rows.append(crowd.argmax())
+        rows.append(int(crowd.argmax()))
         crowd[np.linalg.norm(sites["xyz"] - sites["xyz"][rows[-1]], axis=1) < 2 * NEAR_KM] = 0
     return np.array(rows + [-1] * (count - len(rows)))
 

@@ -53,17 +53,20 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
     app = create_app(settings, host)
     _warm_up(app.state.regions)
     gc.freeze()  # or each big batch has the collector walk every imported module again
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise ConflictError(f"cannot listen on {host} port {port}: {error.strerror}") from None
+    # Connections inherit this. Without it, a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _warm_up(store: Regions) -> None:

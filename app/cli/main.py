@@ -1,6 +1,7 @@
 """The `geosift` command."""
 
 import errno
+import gc
 import os
 from typing import Any
 
@@ -40,3 +41,5 @@ def geosift() -> None:
     """Predict where a tweet was sent from, to about 1 km."""
     # Our matrices are tiny, and idle BLAS threads would spin on the cores that Lucene needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Batches make millions of objects and hardly a cycle, so look for cycles less often.
+    gc.set_threshold(100_000)

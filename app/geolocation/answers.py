@@ -46,7 +46,7 @@ class Answers:
 
     @property
     def answered(self) -> NDArray[np.bool_]:
-        return np.asarray(np.equal(self.reason, np.array(None)))
+        return np.equal(self.reason, np.array(None))
 
 
 def first_reason(*cases: tuple[NDArray[np.bool_], Reason]) -> NDArray[np.object_]:

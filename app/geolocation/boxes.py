@@ -14,7 +14,7 @@ def holds(box: Floats, lat: Floats, lon: Floats, margin_km: float) -> NDArray[np
     west, south, _, north = np.moveaxis(box, -1, 0)
     lat_margin, lon_margin = _degrees(margin_km, lat)
     along = (lon - west + lon_margin) % 360 <= _width(box) + 2 * lon_margin
-    return np.asarray(along & (lat >= south - lat_margin) & (lat <= north + lat_margin))
+    return along & (lat >= south - lat_margin) & (lat <= north + lat_margin)
 
 
 def centre(box: Floats) -> tuple[Floats, Floats]:

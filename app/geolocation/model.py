@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
@@ -50,7 +51,7 @@ class Model:
         Credibility is measured on `validation`, or else on the newest tweets before they too are
         indexed.
         """
-        with Steps(4) as steps:
+        with Steps(3) as steps, ThreadPoolExecutor(1) as beside:
             steps.start("analysing")
             authors = Authors.of(tweets)
             authors.save(folder / "authors.json")
@@ -63,8 +64,6 @@ class Model:
             records = list(map(hit_record, tweets))
             index = PointIndex.of_tweets(folder / "tweets", posts, records)
             PointIndex.of_cells(folder / "cells", posts)
-
-            steps.start("measuring credibility")
             if validation:
                 _, held_out = _columns(validation, authors)
             else:
@@ -73,11 +72,12 @@ class Model:
                     PointIndex.of_tweets(folder / "older", posts[:older]),
                     posts[older:],
                 )
-            Credibility.measure(index, held_out, authors.count).save(folder / "credibility")
-            shutil.rmtree(folder / "older", ignore_errors=True)
 
-            steps.start("training the ranker")
+            steps.start("training")
+            credibility = beside.submit(Credibility.measure, index, held_out, authors.count)
             train(folder / "ranked", posts, queries, records, authors.count)
+            credibility.result().save(folder / "credibility")
+        shutil.rmtree(folder / "older", ignore_errors=True)
         return cls(folder)
 
     def answer(self, tweets: Sequence[Tweet], options: LocateOptions) -> Answers:

@@ -18,7 +18,7 @@ TOP_N = 3
 
 def votes(cells: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Equation 2: whether hit i votes for the cell of hit j, as [tweet, j, i]."""
-    return np.asarray((cells[:, :, None] == cells[:, None, :]) & (cells[:, None, :] >= 0))
+    return (cells[:, :, None] == cells[:, None, :]) & (cells[:, None, :] >= 0)
 
 
 def winner(cells: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -26,7 +26,7 @@ def winner(cells: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np
     cast = votes(cells)
     weight = np.einsum("tji,ti->tj", cast, weights).round(9)
     heaviest = weight == weight.max(axis=1, keepdims=True)
-    return np.asarray((cast.sum(axis=2) * heaviest).argmax(axis=1))
+    return (cast.sum(axis=2) * heaviest).argmax(axis=1)
 
 
 def locate(

@@ -50,7 +50,7 @@ class Design:
     """The terms of the logits, in blocks of (signals, tweets, sites or 1). "None" has logit 0."""
 
     names: list[str]
-    blocks: list[tuple[slice, Singles]]
+    blocks: list[tuple[slice, NDArray[np.floating]]]
     exists: NDArray[np.bool_]
 
     @classmethod
@@ -58,7 +58,7 @@ class Design:
         exists = np.ascontiguousarray(evidence.sites["exists"])
         names: list[str] = []
         blocks = []
-        of_tweet = stacked(signals.of_tweet, (len(exists),))[:, :, None]
+        of_tweet = stacked(signals.of_tweet, (len(exists),))[:, :, None].astype(float)
         for source, span in SPANS.items():
             of_site = {name: values[:, span] for name, values in signals.of_site.items()}
             of_site |= signals.of_source[source]
@@ -73,9 +73,10 @@ class Design:
         """Each site's weight. What they leave of 1 is the chance that none is near the truth."""
         logits = np.zeros(self.exists.shape, "f4")
         for span, block, part in self._with(vector):
-            logits[:, span] += (part @ block.reshape(len(block), -1)).reshape(block.shape[1:])
+            # Tweet by tweet, so that rounding does not depend on the rest of the batch.
+            logits[:, span] += part @ block.transpose(1, 0, 2)
         odds = np.exp(logits.clip(-30, 30)) * self.exists
-        return np.asarray(odds / (1 + odds.sum(axis=1, keepdims=True)))
+        return odds / (1 + odds.sum(axis=1, keepdims=True))
 
     def gradient(self, of_logits: Singles) -> Singles:
         parts = []
@@ -93,9 +94,9 @@ class Design:
             terms = np.concatenate([of_site, of_tweet.repeat(of_site.shape[2], axis=2)])
             terms = (terms * np.sqrt(weights[:, span])).reshape(len(terms), -1).astype(float)
             products.append(terms @ terms.T)
-        return np.asarray(block_diag(*products))
+        return block_diag(*products)
 
-    def _with(self, vector: Singles) -> Iterator[tuple[slice, Singles, Singles]]:
+    def _with(self, vector: Singles) -> Iterator[tuple[slice, NDArray[np.floating], Singles]]:
         start = 0
         for span, block in self.blocks:
             yield span, block, vector[start : start + len(block)]

@@ -94,14 +94,14 @@ def _midpoint(
 
 
 def _within(km: float, squared: Singles, weights: Singles) -> Singles:
-    return np.asarray((squared <= km**2).astype("f4") @ weights[:, :, None])[:, :, 0]
+    return ((squared <= km**2).astype("f4") @ weights[:, :, None])[:, :, 0]
 
 
 def _weight_features(
     km: Singles, near: Singles, weights: Singles, exists: NDArray[np.bool_]
 ) -> Named:
     def weighed(values: Singles, span: slice = slice(None)) -> Singles:
-        return np.asarray(values[:, :, span] @ weights[:, span, None])[:, :, 0]
+        return (values[:, :, span] @ weights[:, span, None])[:, :, 0]
 
     weight, total = weighed(near) * exists, weights.sum(axis=1, keepdims=True)
     second, first = np.sort(weight, axis=1)[:, -2:].T[:, :, None]
@@ -158,4 +158,4 @@ def _sums(named: Named, factors: Singles) -> Named:
 
 
 def _shares(values: Singles) -> Singles:
-    return np.asarray(values / (values.sum(axis=1, keepdims=True) + 1e-9))
+    return values / (values.sum(axis=1, keepdims=True) + 1e-9)

@@ -44,6 +44,4 @@ class Stage:
 
 
 def are_near(sites: NDArray[np.void], truth: Floats) -> NDArray[np.bool_]:
-    return np.asarray(
-        sites["exists"] & (squared_km(truth[:, None], sites["xyz"])[:, 0] <= NEAR_KM**2)
-    )
+    return sites["exists"] & (squared_km(truth[:, None], sites["xyz"])[:, 0] <= NEAR_KM**2)

@@ -130,7 +130,7 @@ def _of_hubs(tweet: Named) -> Named:
 
 def _is_own(evidence: Evidence, source: Source) -> NDArray[np.bool_]:
     theirs = evidence.sites["author"][:, SPANS[source]] == evidence.questions.author[:, None]
-    return np.asarray(theirs & evidence.knows_author[:, None])
+    return theirs & evidence.knows_author[:, None]
 
 
 def _log_rank(count: int) -> NDArray[np.float32]:

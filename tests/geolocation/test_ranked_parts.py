@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from app.geolocation import boxes
+from app.geolocation.authors import Authors
+from app.geolocation.centroids import on_centroids
+from app.geolocation.queries import Queries, geotags
+from app.geolocation.ranked import attention, folds
+from app.geolocation.ranked.calibration import platt
+from app.geolocation.ranked.questions import Questions
+from app.geolocation.ranked.ranker import chance
+from app.geolocation.ranked.rehearsals import are_near
+from app.geolocation.ranked.signals import Signals
+from app.geolocation.ranked.wording import Style, style_of, venue_of
+from indexing.posts import Posts
+from tests.samples import HISTORY
+
+
+@pytest.fixture(scope="module")
+def rehearsed(tmp_path_factory):
+    tweets, scratch = HISTORY[:1000], tmp_path_factory.mktemp("folds")
+    questions = Questions.of(Queries.of(tweets, Authors.of(tweets)))
+    no_places = np.zeros(len(tweets), bool)
+    posts = Posts(questions.terms, *geotags(tweets), questions.author, questions.time, no_places)
+    return [
+        *folds.older_folds(scratch, posts, questions),
+        folds.newest_fold(scratch, posts, questions),
+    ]
+
+
+def test_training_sees_nothing_posted_after_a_tweet(rehearsed):
+    for fold in rehearsed:
+        for evidence, _ in fold.batches():
+            assert np.nanmax(evidence.sites["time"]) < np.nanmin(evidence.questions.time)
+
+
+def test_training_meets_every_kind_of_query(rehearsed):
+    evidence, _ = next(rehearsed[0].batches())
+    of_tweet = Signals.of(evidence).of_tweet
+    for kind in ("known_author", "unknown_author", "guessed_author", "untimed", "narrowness"):
+        assert 0 < np.count_nonzero(of_tweet[kind]) < len(evidence.questions)
+
+
+def test_fitting_moves_weight_towards_the_truth(rehearsed):
+    *older, (design, near) = [
+        (attention.Design.of(evidence, Signals.of(evidence)), are_near(evidence.sites, truth))
+        for fold in rehearsed
+        for evidence, truth in fold.batches()
+    ]
+    assert attention.ROUGH.keys() <= set(design.names)
+    rough, fitted = (
+        (design.weights(design.vector(coefficients)) * near).sum()
+        for coefficients in (attention.ROUGH, attention.fit(older))
+    )
+    assert fitted > rough
+
+
+def test_a_box_hides_the_evidence_outside_it(rehearsed):
+    fold = rehearsed[-1]
+    far = np.tile([10.0, 10, 11, 11], (len(fold.questions), 1))
+    evidence, _ = next(replace(fold, questions=replace(fold.questions, box=far)).batches())
+    assert (evidence.sites["exists"].sum(axis=1) == 1).all()
+
+
+def test_platt_scaling_finds_a_known_distortion():
+    random = np.random.default_rng(0)
+    odds = random.normal(0, 2, 100_000)
+    km = np.where(random.random(len(odds)) < chance(0.6 * odds - 0.5), 0, 5)
+    assert platt(odds, km, np.ones(len(odds))) == pytest.approx((0.6, -0.5), abs=0.04)
+
+
+def test_a_box_may_cross_the_antimeridian():
+    box = np.array([179.0, -17, -179, -16])
+    assert boxes.holds(box, np.full(3, -16.5), np.array([179.5, -179.5, 0]), 0).tolist() == [
+        1,
+        1,
+        0,
+    ]
+    assert boxes.centre(box) == (-16.5, 180)
+
+
+@pytest.mark.parametrize(
+    ("text", "style", "venue"),
+    [
+        ("I'm at Gull Pier in Merrow, FL https://t.co/x", Style.CHECK_IN, "Gull Pier"),
+        ("Lunch (@ Ibis Diner w/ 2 others) https://t.co/x", Style.CHECK_IN, "Ibis Diner"),
+        ("Sunset @ Gull Pier https://t.co/x", Style.PHOTO_AT_VENUE, "Gull Pier"),
+        ("We're #Hiring a cook https://t.co/x", Style.JOB_AD, ""),
+        ("A long caption… https://t.co/x", Style.CUT_CAPTION, ""),
+        ("@ann see you", Style.REPLY, ""),
+        ("hello", Style.PLAIN, ""),
+    ],
+)
+def test_style_and_venue(text, style, venue):
+    assert (style_of(text), venue_of(text)) == (style, venue)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_centroid"),
+    [
+        ("photo {} @ Miami, Florida https://t.co/x", True),
+        ("photo {} @ Miami https://t.co/x", True),
+        ("Cook {} wanted #hiring", True),
+        ("word{}", True),
+        ("photo {} @ Marlins Park https://t.co/x", False),
+        ("baseball tonight {}", False),
+    ],
+)
+def test_a_centroid_is_told_from_a_busy_venue_by_what_it_is_called(text, is_centroid):
+    texts = [text.format(n).replace(f"word{n}", "abcdefghijkl"[n] * 4) for n in range(12)]
+    found = on_centroids(texts, np.full(12, 25.7743), np.full(12, -80.1937), np.arange(12))
+    assert found.tolist() == [is_centroid] * 12
