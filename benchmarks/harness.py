@@ -11,9 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from tabulate import tabulate
+
+from app.tweets.reading import Conventions, Tally, read_files
+from app.tweets.record import Tweet
 
 # Real tweets may not be passed on, so they are kept beside the repository.
 REAL_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+CITIES = ("philadelphia", "new_york", "miami")
 _COMMAND = Path(sys.executable).with_name("geosift")
 
 
@@ -62,3 +67,21 @@ def locate_batch(client: httpx.Client, body: bytes, media_type: str, **options: 
     headers = {"content-type": media_type}
     reply = client.post("/v1/geolocate/batch", content=body, params=options, headers=headers)
     return reply.raise_for_status().content
+
+
+def real_tweets(path: str) -> list[Tweet]:
+    return [
+        row.tweet
+        for row in read_files([str(REAL_DATA / path)], Conventions(), Tally())
+        if row.tweet
+    ]
+
+
+def write(path: Path, tweets: list[Tweet]) -> Path:
+    lines = [tweet.model_dump_json(exclude_defaults=True) + "\n" for tweet in tweets]
+    path.write_text("".join(lines), "utf-8")
+    return path
+
+
+def show(header: list[str], rows: list[list[Any]], floats: str = ".2f") -> None:
+    print(tabulate(rows, header, "github", floatfmt=floats, intfmt=","), end="\n\n", flush=True)

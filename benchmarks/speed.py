@@ -18,15 +18,18 @@ from typing import Any
 
 import httpx
 import orjson
-from tabulate import tabulate
 
 from app.demo.city import synthetic_tweets
-from app.tweets.reading import Conventions, Tally, read_files
 from app.tweets.record import Tweet
-from benchmarks.harness import REAL_DATA, Geosift, locate_batch
+from benchmarks.harness import CITIES, REAL_DATA, Geosift, locate_batch, real_tweets, show, write
 
 _INDEXED, _ASKED, _SMALL, _SINGLES = 130_000, 20_000, 200, 1_000
 _WARM_UPS, _ROUNDS = 2, 5
+_COLLECTIONS = [
+    "irma/tweets.csv.gz",
+    "sandy/tweets.csv.gz",
+    *(f"cities/{city}/history.csv.gz" for city in CITIES),
+]
 _METHODS = ("vote", "ranked", "baseline")
 
 
@@ -48,23 +51,15 @@ def main(indexed_count: int = _INDEXED) -> None:
 def corpus(indexed_count: int) -> tuple[str, list[Tweet], list[Tweet]]:
     """From each collection, older tweets to index and the tweets after them to ask."""
     total = indexed_count + _ASKED
-    paths = ["irma/tweets.csv.gz", "sandy/tweets.csv.gz", "cities/philadelphia/history.csv.gz"]
-    paths += ["cities/miami/history.csv.gz", "cities/new_york/history.csv.gz"]
     if not REAL_DATA.is_dir():
         tweets = list(synthetic_tweets(total))
         return "synthetic", tweets[:indexed_count], tweets[indexed_count:]
     placed: dict[str, tuple[float, Tweet]] = {}
-    for path in paths:
-        rows = list(read_files([str(REAL_DATA / path)], Conventions(), Tally()))
-        placed |= {r.tweet.key: (n / len(rows), r.tweet) for n, r in enumerate(rows) if r.tweet}
+    for path in _COLLECTIONS:
+        tweets = real_tweets(path)
+        placed |= {tweet.key: (row / len(tweets), tweet) for row, tweet in enumerate(tweets)}
     tweets = [tweet for _, tweet in sorted(placed.values(), key=lambda pair: pair[0])]
     return "real", tweets[:indexed_count], tweets[indexed_count:total]
-
-
-def write(path: Path, tweets: list[Tweet]) -> Path:
-    lines = [tweet.model_dump_json(exclude_defaults=True) + "\n" for tweet in tweets]
-    path.write_text("".join(lines), "utf-8")
-    return path
 
 
 def time_commands(geosift: Geosift, index: Path, asked: Path) -> None:
@@ -79,7 +74,7 @@ def time_commands(geosift: Geosift, index: Path, asked: Path) -> None:
         },
     }
     rows = [[name, seconds(geosift.run, *arguments)] for name, arguments in commands.items()]
-    show(["command, cold", "seconds"], rows, ".2f")
+    show(["command, cold", "seconds"], rows)
     peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
     print(f"Peak memory of any command: {peak_mb:,} MB\n")
 
@@ -99,7 +94,7 @@ def time_batches(client: httpx.Client, stock: Callable[[Path], float], asked: Pa
         [name, round(rate), rate / peer, round(count / rounds[0][name])]
         for name, rate in rates.items()
     ]
-    show([f"batch of {count:,}", "tweets a second", "times stock", "first run"], rows, ".2f")
+    show([f"batch of {count:,}", "tweets a second", "times stock", "first run"], rows)
 
 
 def time_singles(client: httpx.Client, bodies: list[bytes]) -> None:
@@ -134,10 +129,6 @@ def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> flo
     start = time.perf_counter()
     work(*arguments, **options)
     return time.perf_counter() - start
-
-
-def show(header: list[str], rows: list[list[Any]], floats: str) -> None:
-    print(tabulate(rows, header, "github", floatfmt=floats, intfmt=","), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

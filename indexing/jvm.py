@@ -63,6 +63,7 @@ def _configure(heap_mb: int) -> None:
     jnius_config.set_classpath(*(str(jar) for jar in jars if jar.name.endswith("fatjar.jar")))
     jnius_config.add_options(
         f"-Xmx{heap_mb}m",
+        "-Xss8m",  # if Python's main thread ever attaches, its stack is cut to this
         "-Xrs",  # leave SIGTERM to Python, which finishes the requests in flight
         "-XX:+UseSerialGC",  # garbage is short-lived, and G1's threads would slow searches
         "-XX:-UsePerfData",

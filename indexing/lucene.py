@@ -32,11 +32,8 @@ class LuceneIndex:
     """An open index. It keeps answering after its folder has been deleted."""
 
     def __init__(self, folder: Path) -> None:
-        self._reader = reader = jvm.run(
-            lambda: _lucene("index.DirectoryReader").open(_directory(folder))
-        )
-        self._pipelines: dict[tuple[Similarity, int], Java] = {}
-        weakref.finalize(self, jvm.submit, lambda: reader.close()).atexit = False
+        self._java = jvm.run(lambda: _Opened(folder))
+        weakref.finalize(self, jvm.submit, self._java.close).atexit = False
 
     def search(
         self, queries: Sequence[str], similarity: Similarity, top_n: int
@@ -48,7 +45,7 @@ class LuceneIndex:
         """
         jobs = [
             jvm.submit(
-                functools.partial(self._search, queries[at : at + SLICE], similarity, top_n),
+                functools.partial(self._java.search, queries[at : at + SLICE], similarity, top_n),
                 urgent=len(queries) == 1,
             )
             for at in range(0, len(queries), SLICE)
@@ -63,17 +60,28 @@ class LuceneIndex:
 
     def records(self, rows: NDArray[np.int64]) -> list[list[str]]:
         """The records stored with each query's hits."""
+        return [jvm.run(functools.partial(self._java.records, hits)) for hits in rows.tolist()]
 
-        def fetch(hits: list[int]) -> list[str]:
-            stored = self._reader.storedFields()
-            return [stored.document(row).get(_RECORD) for row in hits if row >= 0]
 
-        return [jvm.run(functools.partial(fetch, hits)) for hits in rows.tolist()]
+class _Opened:
+    """An index's Java objects. Even letting go of one is a Java call, so all this is for jobs."""
 
-    def _search(self, queries: Sequence[str], similarity: Similarity, top_n: int) -> list[str]:
+    def __init__(self, folder: Path) -> None:
+        self._reader = _lucene("index.DirectoryReader").open(_directory(folder))
+        self._pipelines: dict[tuple[Similarity, int], Java] = {}
+
+    def search(self, queries: Sequence[str], similarity: Similarity, top_n: int) -> list[str]:
         if (similarity, top_n) not in self._pipelines:
             self._pipelines[similarity, top_n] = _search_pipeline(self._reader, similarity, top_n)
         return pipelines.apply(self._pipelines[similarity, top_n], queries)
+
+    def records(self, rows: list[int]) -> list[str]:
+        stored = self._reader.storedFields()
+        return [stored.document(row).get(_RECORD) for row in rows if row >= 0]
+
+    def close(self) -> None:
+        self._reader.close()
+        del self._reader, self._pipelines
 
 
 def _write(folder: Path, documents: Sequence[str], records: Sequence[str]) -> None:

@@ -79,7 +79,8 @@ def locate(
         raise InvalidInputError(describe(invalid.errors())) from None
     to_terminal = str(output) == "-"
     write = write_json_lines if to_terminal else writer_for(output)
-    if not keep_columns and output.resolve() in {Path(file).resolve() for file in files}:
+    is_input = not to_terminal and output.resolve() in {Path(file).resolve() for file in files}
+    if is_input and not keep_columns:
         raise InvalidInputError(f"{output}: the results would overwrite the tweets")
 
     rows: Iterable[Row] = reader.rows(files, "locating")

@@ -26,7 +26,7 @@ def region_page(manifest: Manifest) -> str:
         )
     if not ranked.trained:
         lines.append(
-            "\nToo small to train on: ranked uses a fixed rule, with a rough confidence and radius."
+            "\nToo small to train on: ranked answers, but its confidence and radius are rough."
         )
     if ranked.accuracy:
         rows = [

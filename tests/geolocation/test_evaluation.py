@@ -7,8 +7,7 @@ from scipy.stats import ttest_rel
 from app.geolocation import metrics
 from app.geolocation.evaluation import splitting
 from app.geolocation.evaluation.statistics import by_author, paired_p_value
-from benchmarks.harness import REAL_DATA
-from benchmarks.speed import write
+from benchmarks.harness import REAL_DATA, write
 from tests.samples import HISTORY, village
 
 PHILADELPHIA = REAL_DATA / "cities" / "philadelphia"

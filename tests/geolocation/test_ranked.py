@@ -146,7 +146,7 @@ def test_explain_lists_the_answer_first_with_its_evidence(city):
     assert "Pier" in found["explanation"]["hits"][0]["text"]
 
 
-def test_a_small_region_answers_by_a_fixed_rule(village):
+def test_a_small_region_still_answers_sensibly(village):
     assert not village.manifest.ranked.trained
     for text in ("fresh sourdough", "queue at the bakery again"):
         assert km_from(BAKERY, ask(village, text)) < 0.01

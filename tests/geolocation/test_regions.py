@@ -8,7 +8,7 @@ from app.errors import ConflictError, InvalidInputError, NotFoundError, Unreadab
 from app.geolocation.options import SearchOptions
 from app.geolocation.versions import Versions
 from app.tweets.record import Tweet
-from benchmarks.speed import write
+from benchmarks.harness import write
 from tests.samples import BAKERY, CHAPEL, HISTORY, ask, km_from, village
 
 SECRET = Tweet(id="s1", user="HiddenHandle", user_id="31337", lat=50.2, lon=-5.6, text="qqzzxxvv")

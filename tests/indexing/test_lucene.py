@@ -1,8 +1,10 @@
 import math
 import shutil
+import threading
 
 import pytest
 
+from indexing import jvm
 from indexing.lucene import LuceneIndex, write_index
 from indexing.similarities import Similarity
 
@@ -42,3 +44,19 @@ def test_an_open_index_outlives_its_folder(index, tmp_path):
     shutil.rmtree(tmp_path / "index")
     rows, _ = index.search(["gull"], Similarity.IDF, 3)
     assert index.records(rows) == [["😀 2", "😀 3"]]
+
+
+def test_dropping_an_index_does_not_attach_the_thread_to_the_jvm(index, tmp_path):
+    def use_and_drop():
+        LuceneIndex(tmp_path / "index").search(["pier"], Similarity.IDF, 1)
+
+    def attached():
+        threads = jvm.java("java.lang.Thread").getAllStackTraces().keySet().toArray()
+        return {name for thread in threads if (name := thread.getName()).startswith("Thread-")}
+
+    before = jvm.run(attached)
+    for _ in range(5):
+        thread = threading.Thread(target=use_and_drop)
+        thread.start()
+        thread.join()
+    assert jvm.run(attached) == before

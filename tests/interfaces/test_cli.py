@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from benchmarks.harness import Geosift
-from benchmarks.speed import write
+from benchmarks.harness import Geosift, write
 from tests.samples import BAKERY, HARBOUR, km_from, village
 
 LOCATE = ("locate", "--region", "village")

@@ -1,7 +1,7 @@
 """How much each piece of evidence counts: a softmax over a tweet's sites and "none of these".
 
 Its coefficients are fitted so that the weight falls on sites near the truth. Being log-linear, it
-learns from few tweets, and rough coefficients serve a region that has too few.
+learns from few tweets; with very few, a ridge keeps it close to the rough coefficients below.
 """
 
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ ROUGH: Coefficients = {
     f"{source}.{name}": value for source, named in _ROUGH.items() for name, value in named.items()
 }
 _SURPRISE = 0.01  # bounds the loss, so that one freak tweet cannot pull the fit
-_RIDGE = 3.0
+_RIDGE = 10.0
 _ITERATIONS = 25
 
 

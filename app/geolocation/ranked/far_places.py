@@ -23,7 +23,7 @@ _USUAL_SHARE = 0.005
 
 @dataclass(frozen=True)
 class FarPlaces:
-    names: frozenset[str] = frozenset()  # far areas, and "town,area" for far towns of near ones
+    names: frozenset[str]  # far areas, and "town,area" for far towns of near ones
 
     @classmethod
     def of(cls, texts: Sequence[str], lat: NDArray[np.float64], lon: NDArray[np.float64]) -> Self:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from app.geolocation.ranked.attention import ROUGH, Coefficients, Design, Singles
+from app.geolocation.ranked.attention import Coefficients, Design, Singles
 from app.geolocation.ranked.candidates import PEAKS, Candidates
 from app.geolocation.ranked.evidence import Evidence
 from app.geolocation.ranked.far_places import FarPlaces
@@ -39,16 +39,16 @@ class Shortlist(Columns):
 
 @dataclass(frozen=True)
 class Ranker:
-    """As constructed with no arguments, it is the fixed rule for a region too small to train on."""
+    """A region too small to train on has no trees and no calibration."""
 
-    coefficients: Coefficients = field(default_factory=lambda: ROUGH)
+    coefficients: Coefficients
+    far_places: FarPlaces
     nearness: Trees = field(default_factory=Trees)
     slope: float = 1  # with `offset`, calibrates the log odds
     offset: float = 0
     radius: Trees = field(default_factory=Trees)
     radius_factor: float = 1
     outsider: Trees = field(default_factory=Trees)
-    far_places: FarPlaces = field(default_factory=FarPlaces)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -17,7 +17,7 @@ class AtThreshold(BaseModel):
 
 
 class RankedReport(BaseModel):
-    trained: bool = Field(description="False if the region is too small: a fixed rule then ranks.")
+    trained: bool = Field(description="False if the region is too small: its confidence is rough.")
     held_out_tweets: int = Field(description="The newest tweets, on which `accuracy` was measured.")
     accuracy: list[AtThreshold]
 

@@ -53,37 +53,21 @@ def train(
     posts = replace(posts, terms=questions.terms)
     ClueIndex.build(folder, posts, questions.style, records)
 
-    stage = Stage(author_count)
-    learn = _learn if len(posts) >= MIN_TRAINING_TWEETS else _keep_the_fixed_rule
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        ranker, report = learn(Path(scratch), posts, questions, stage)
-    ranker = replace(ranker, far_places=FarPlaces.of(queries.texts, posts.lat, posts.lon))
+        folds, stage = older_folds(Path(scratch), posts, questions), Stage(author_count)
+        ranker = Ranker(_fit_attention(folds), FarPlaces.of(queries.texts, posts.lat, posts.lon))
+        older = Rehearsal.joined([stage.rehearse(ranker, fold) for fold in folds])
+        newest = stage.rehearse(ranker, newest_fold(Path(scratch), posts, questions))
+        if len(posts) < MIN_TRAINING_TWEETS:
+            report = _report(ranker, newest, trained=False)
+        else:
+            ranker = replace(ranker, nearness=_fit_nearness(older))
+            ranker = calibrated(replace(ranker, radius=_fit_radius(ranker, older)), newest)
+            report = _report(ranker, newest, trained=True)
+            ranker = replace(ranker, nearness=_fit_nearness(Rehearsal.joined([older, newest])))
+            outsider = outsiders.fit(Path(scratch), posts, questions, ranker, stage.credibility())
+            ranker = replace(ranker, outsider=outsider)
     Ranked.save(folder, ranker, stage.credibility(), report)
-
-
-def _keep_the_fixed_rule(
-    scratch: Path, posts: Posts, questions: Questions, stage: Stage
-) -> tuple[Ranker, RankedReport]:
-    ranker = Ranker()
-    newest = stage.rehearse(ranker, newest_fold(scratch, posts, questions))
-    return ranker, _report(ranker, newest, trained=False)
-
-
-def _learn(
-    scratch: Path, posts: Posts, questions: Questions, stage: Stage
-) -> tuple[Ranker, RankedReport]:
-    folds = older_folds(scratch, posts, questions)
-    ranker = Ranker(_fit_attention(folds))
-    older = Rehearsal.joined([stage.rehearse(ranker, fold) for fold in folds])
-    newest = stage.rehearse(ranker, newest_fold(scratch, posts, questions))
-
-    ranker = replace(ranker, nearness=_fit_nearness(older))
-    ranker = calibrated(replace(ranker, radius=_fit_radius(ranker, older)), newest)
-    report = _report(ranker, newest, trained=True)
-
-    ranker = replace(ranker, nearness=_fit_nearness(Rehearsal.joined([older, newest])))
-    outsider = outsiders.fit(scratch, posts, questions, ranker, stage.credibility())
-    return replace(ranker, outsider=outsider), report
 
 
 def _report(ranker: Ranker, unseen: Rehearsal, *, trained: bool) -> RankedReport:
