@@ -116,7 +116,7 @@ class ClueIndex:
         return np.where(self._keys[found] == keys, found, -1)
 
     def _search(
-        self, query: Ints, clues: Ints, boosts: NDArray[np.float64], count: int
+        self, query: Ints, clues: Ints, boosts: NDArray[np.float32], count: int
     ) -> tuple[Ints, NDArray[np.float32]]:
         # Whole numbers are much quicker to write than fractions.
         thousandths = np.maximum(np.rint(boosts * 1000), 1).astype(int).tolist()
