@@ -1,6 +1,5 @@
 """Check-ins, photos and ads that say they are in a far town, as in "in #Tampa, FL"."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.geolocation import gazetteer
-from app.geolocation.ranked.wording import AUTOMATIC_STYLES
+from app.geolocation.ranked.wording import AUTOMATIC_STYLES, town_of
 from indexing.sphere import to_xyz
 
-_NAME = r"[A-Z][\w.'-]{0,30}(?: [A-Z][\w.'-]{0,30}){0,3}"
-_TOWN_AND_AREA = re.compile(
-    rf"({_NAME}|(?<=#)\w{{1,40}}), ([A-Z]{{2}}|[A-Z][a-z]+(?: [A-Z][a-z]+)?)\b"
-)
 _TOWN_REACH_KM, _AREA_REACH_KM = 12, 60
 _USUAL_SHARE = 0.005
 
@@ -53,11 +48,8 @@ class FarPlaces:
 
 
 def _names(text: str) -> tuple[str, ...]:
-    """The last area that the text names after a town, and that town."""
-    if ", " in text:
-        for town, area in reversed(_TOWN_AND_AREA.findall(text.rpartition("@ ")[2])):
-            return area.casefold(), _key(town, area)
-    return ()
+    town, area = town_of(text)
+    return (area.casefold(), _key(town, area)) if town else ()
 
 
 def _key(town: str, area: str) -> str:

@@ -9,6 +9,10 @@ from indexing.analysis import analyse
 _VENUE = re.compile(
     r"(?:^I'm at |@ |\(at )([^@()\n]{2,80}?)(?= w/ | \(|\)| in [^,]{1,40}, | ?http|$)"
 )
+_NAME = r"[A-Z][\w.'-]{0,30}(?: [A-Z][\w.'-]{0,30}){0,3}"
+_TOWN_AND_AREA = re.compile(
+    rf"({_NAME}|(?<=#)\w{{1,40}}), ([A-Z]{{2}}|[A-Z][a-z]+(?: [A-Z][a-z]+)?)\b"
+)
 _TAG = re.compile(r"[#@](\w+)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|_")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
@@ -52,15 +56,28 @@ def venue_of(text: str) -> str:
     return found[1] if found else ""
 
 
+def town_of(text: str) -> tuple[str, str]:
+    """The last "Town, Area" in the text, such as ("Tampa", "FL"); else empty."""
+    found = _TOWN_AND_AREA.findall(text.rpartition("@ ")[2]) if ", " in text else []
+    return found[-1] if found else ("", "")
+
+
 def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
     """Each text's terms, the one of them that is its whole venue, and whether it has any words.
 
     The terms are the paper's and more: the words inside #tags and @names, the venue, and emoji.
     """
     spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
-    words, venues = analyse(spelt_out), analyse(list(map(venue_of, texts)))
+    # An ad has a town for its venue, written with spaces or as a tag.
+    places = [venue_of(text) or _town_in_a_state(text) for text in texts]
+    words, venues = analyse(spelt_out), analyse(places)
     wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
     return list(map(_with_marks, texts, words, wholes)), wholes, list(map(bool, words))
+
+
+def _town_in_a_state(text: str) -> str:
+    town, area = town_of(text)
+    return town.replace(" ", "") if area.isupper() else ""
 
 
 def _with_marks(text: str, terms: str, venue: str) -> str:
