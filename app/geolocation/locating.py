@@ -48,9 +48,11 @@ def locate_rows(
     region: Region, rows: Iterable[Row], options: LocateOptions, *, keep_columns: bool = False
 ) -> Iterator[Location]:
     remaining = iter(rows)
+    # Small chunks first, so that a short batch uses both cores too.
+    sizes = itertools.chain([CHUNK // 5] * 2, itertools.repeat(CHUNK))
     pending: deque[Future[list[Location]]] = deque()
     with ThreadPoolExecutor(_WORKERS) as pool:
-        while chunk := list(itertools.islice(remaining, CHUNK)):
+        while chunk := list(itertools.islice(remaining, next(sizes))):
             pending.append(pool.submit(_locate_chunk, region, chunk, options, keep_columns))
             if len(pending) > _WORKERS:
                 yield from pending.popleft().result()

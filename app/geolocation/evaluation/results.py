@@ -134,6 +134,7 @@ def _groups(trials: Trials) -> list[GroupResult]:
         "unknown author": ~trials.is_known,
         "without centroids": ~trials.on_centroid,
         "plain tweets": ~trials.is_automatic,
+        "plain, unknown author": ~trials.is_automatic & ~trials.is_known,
         "check-ins and ads": trials.is_automatic,
     }
     vote = trials.paper[PAPERS_CHOICE]

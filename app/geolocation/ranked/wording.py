@@ -70,7 +70,8 @@ def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
     spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
     # An ad has a town for its venue, written with spaces or as a tag.
     places = [venue_of(text) or _town_in_a_state(text) for text in texts]
-    words, venues = analyse(spelt_out), analyse(places)
+    analysed = analyse(spelt_out + places)
+    words, venues = analysed[: len(texts)], analysed[len(texts) :]
     wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
     return list(map(_with_marks, texts, words, wholes)), wholes, list(map(bool, words))
 
