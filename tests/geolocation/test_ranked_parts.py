@@ -51,7 +51,9 @@ def test_fitting_moves_weight_towards_the_truth(rehearsed):
     ]
     assert attention.ROUGH.keys() <= set(design.names)
     rough, fitted = (
-        (design.weights(design.vector(coefficients)) * near).sum()
+        np.log(
+            (design.weights(design.vector(coefficients)) * near).sum(axis=1)[near.any(axis=1)]
+        ).mean()
         for coefficients in (attention.ROUGH, attention.fit(older))
     )
     assert fitted > rough

@@ -20,7 +20,7 @@ from indexing.sphere import NEAR_KM
 Floats = NDArray[np.float64]
 
 RADIUS_HOLDS = 0.8
-LEAST_KM = 0.01
+LEAST_KM, _MOST_KM = 0.01, 20_000
 # A midpoint is never exactly right, so it must be clearly likelier to be nearly right.
 _HANDICAP = np.array([0] * PEAKS + [0.03])
 
@@ -77,7 +77,9 @@ class Ranker:
         """From `answer_features`. It is within 1 km just when the confidence says so."""
         confidence, first = answers[:, :2].T
         km = np.exp(first + self.radius.correction(answers)) * self.radius_factor
-        return np.where(confidence >= RADIUS_HOLDS, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM))
+        return np.where(
+            confidence >= RADIUS_HOLDS, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM, _MOST_KM)
+        )
 
 
 def choose(confidence: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -103,7 +105,7 @@ def chance(odds: Floats) -> Floats:
 
 def _reach_km(km: Singles, weights: Singles) -> Singles:
     """How far from each candidate the weight adds up to 80%; at most, as far as the last site."""
-    steps = np.geomspace(LEAST_KM, 20_000, 43, dtype="f4")
+    steps = np.geomspace(LEAST_KM, _MOST_KM, 43, dtype="f4")
     step = np.log(km.clip(LEAST_KM) / LEAST_KM) / np.log(steps[1] / steps[0])
     slot = np.arange(km[..., 0].size).reshape(*km.shape[:2], 1) * len(steps) + np.ceil(step).astype(
         int

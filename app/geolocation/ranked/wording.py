@@ -68,17 +68,16 @@ def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
     The terms are the paper's and more: the words inside #tags and @names, the venue, and emoji.
     """
     spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
-    # An ad has a town for its venue, written with spaces or as a tag.
-    places = [venue_of(text) or _town_in_a_state(text) for text in texts]
+    places = [venue_of(text) or _town_of_ad(text) for text in texts]
     analysed = analyse(spelt_out + places)
     words, venues = analysed[: len(texts)], analysed[len(texts) :]
     wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
     return list(map(_with_marks, texts, words, wholes)), wholes, list(map(bool, words))
 
 
-def _town_in_a_state(text: str) -> str:
-    town, area = town_of(text)
-    return town.replace(" ", "") if area.isupper() else ""
+def _town_of_ad(text: str) -> str:
+    """As a tag spells it, since ads write it both ways."""
+    return town_of(text)[0].replace(" ", "") if style_of(text) is Style.JOB_AD else ""
 
 
 def _with_marks(text: str, terms: str, venue: str) -> str:
