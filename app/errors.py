@@ -32,6 +32,10 @@ class UnreadableDataError(GeosiftError):
     """Stored data is damaged, or was written by a newer release."""
 
 
+class UnavailableError(GeosiftError):
+    """Something that the work needs, such as a model, cannot be had now."""
+
+
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:
     """Pydantic's validation errors as one line that names each field."""
     return "; ".join(

@@ -1,12 +1,22 @@
-"""Writing files so that a crash leaves the old content or the new, never a part."""
+"""Naming files safely, and writing them so that a crash leaves the old content or the new."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from app.errors import InvalidInputError
+
+
+def checked_name(kind: str, name: str) -> str:
+    """A user's name for something, if it is safe as a file's name and in a URL."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+        raise InvalidInputError(
+            f"{kind}: {name[:80]!r} is not a valid name; use up to 64 letters, digits, - and _"
+        )
+    return name
 
 
 @contextmanager

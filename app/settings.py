@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     )
     api_key: SecretStr | None = None
     allowed_hosts: str = ""
+    text_encoder: str = "Xenova/all-MiniLM-L6-v2"
     max_body_mb: PositiveInt = 256
     max_batch: PositiveInt = 250_000
     jvm_heap_mb: int = Field(1024, ge=128)

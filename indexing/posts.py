@@ -36,6 +36,18 @@ class Columns:
         return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @classmethod
+    def kinds(cls) -> dict[str, type]:
+        """For a record of flat columns: `object` for each column of text, `float` for the rest."""
+        return {f.name: object if f.type == NDArray[np.object_] else float for f in fields(cls)}
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Sequence[Any]]) -> Self:
+        """None becomes NaN in a column of numbers."""
+        kinds = cls.kinds().values()
+        columns = list(zip(*rows, strict=True)) or [()] * len(kinds)
+        return cls(*map(np.array, columns, kinds))
+
+    @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         names = [column.name for column in fields(cls)]
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))

@@ -4,16 +4,10 @@ from hypothesis import settings
 from app.geolocation.regions import Regions
 from app.settings import Settings
 from benchmarks.harness import Geosift
-from indexing import jvm
 from tests import samples
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _java():
-    jvm.start(512)
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,12 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from email.message import Message
-from typing import IO, Self
+from typing import IO, Annotated, Self, TypeVar
 
-from fastapi import Request, Response
+from fastapi import Depends, Request, Response
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from app.errors import InvalidInputError, TooLargeError, UnsupportedMediaError
+from app.errors import InvalidInputError, TooLargeError, UnsupportedMediaError, describe
 from app.geolocation.options import LocateOptions, SearchOptions
 from app.settings import Settings
 from app.tweets import writing
@@ -20,12 +21,13 @@ from app.tweets.reading import Format, decode
 from app.tweets.record import Tweet
 from app.tweets.rows import Row
 
+M = TypeVar("M", bound=BaseModel)
 JSON, NDJSON, CSV = "application/json", "application/x-ndjson", "text/csv"
 
 _SYNONYMS = {"application/ndjson": NDJSON, "application/jsonl": NDJSON, "application/csv": CSV}
 # What curl and scripts send by default. A page on another site can send these too, with no
 # preflight, but its browser adds an Origin.
-_CARELESS_TYPES = {"application/x-www-form-urlencoded", "text/plain"}
+_CARELESS_TYPES = {"application/x-www-form-urlencoded", "text/plain", "application/octet-stream"}
 _OPTIONS = {*LocateOptions.model_fields, *SearchOptions.model_fields} - {"region", "index"}
 
 
@@ -62,10 +64,18 @@ class Body:
         content = await _read(request, settings.max_body_mb)
         return cls(content, media_type, header.get_content_charset("utf-8"), settings.max_batch)
 
+    def lines(self) -> Iterator[str]:
+        return decode(io.BytesIO(self.content), self.charset)
+
+    def parse(self, model: type[M]) -> M:
+        try:
+            return model.model_validate_json("".join(self.lines()).encode(errors="replace"))
+        except ValidationError as invalid:
+            raise InvalidInputError(describe(invalid.errors())) from None
+
     def rows(self, day_first: bool | None = None) -> Iterator[Row]:
         read, _ = _FORMATS[self.media_type]
-        lines = decode(io.BytesIO(self.content), self.charset)
-        rows = list(itertools.islice(read(lines), self.max_rows + 1))
+        rows = list(itertools.islice(read(self.lines()), self.max_rows + 1))
         if len(rows) > self.max_rows:
             raise TooLargeError(
                 f"the batch has more than {self.max_rows:,} tweets; split it, or raise "
@@ -90,6 +100,15 @@ class Body:
         return Response(out.getvalue(), media_type=self.media_type)
 
 
+Sent = Annotated[Body, Depends(Body.of)]
+
+
+class Dates(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
+
+
 async def _read(request: Request, limit_mb: int) -> bytes:
     limit, content = limit_mb * 2**20, bytearray()
     if int(request.headers.get("content-length", 0)) <= limit:
@@ -99,6 +118,6 @@ async def _read(request: Request, limit_mb: int) -> bytes:
                 break
         else:
             if not content.strip():
-                raise InvalidInputError('the body is empty; send a tweet, such as {"text": "..."}')
+                raise InvalidInputError("the body is empty")
             return bytes(content)
     raise TooLargeError(f"the body is over {limit_mb} MB; split it, or raise GEOSIFT_MAX_BODY_MB")

@@ -2,22 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from app.api import schemas
-from app.api.bodies import CSV, JSON, NDJSON, Body
+from app.api.bodies import CSV, JSON, NDJSON, Dates, Sent
 from app.api.regions import Store
 from app.geolocation.locating import locate, locate_rows, table_columns
 from app.geolocation.options import LocateOptions, SearchOptions
 from app.tweets.writing import to_json
 
 router = APIRouter(tags=["geolocation"])
-Sent = Annotated[Body, Depends(Body.of)]
 
 
-class TweetOptions(LocateOptions):
-    day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
+class TweetOptions(LocateOptions, Dates):
+    pass
 
 
 class BatchOptions(TweetOptions):

@@ -10,6 +10,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.bodies import CSV, JSON, NDJSON
+from app.events.records import ScoredTweet
 from app.geolocation.answers import Reason
 from app.geolocation.manifest import Manifest
 from app.geolocation.method import Method
@@ -64,6 +65,37 @@ class SearchResult(Reply):
 class RegionList(Reply):
     regions: list[Manifest]
 
+
+class Page(Reply):
+    total: int
+    tweets: list[ScoredTweet]
+    next: str | None = Field(description="The cursor of the next page.")
+    hint: str | None = Field(None, description="Only if nothing passes: the condition to blame.")
+
+
+class BadRow(Reply):
+    error: str
+
+
+class Scored(Reply):
+    results: list[ScoredTweet | BadRow]
+
+
+def json_body(model: type[BaseModel]) -> dict[str, Any]:
+    schema = model.model_json_schema(ref_template="#/components/schemas/{model}")
+    schema.pop("$defs", None)  # replies hold the same types, which puts them in the document
+    return {"requestBody": {"required": True, "content": {JSON: {"schema": schema}}}}
+
+
+def _table_body(example: str) -> dict[str, Any]:
+    content = {CSV: {"schema": {"type": "string"}, "example": example}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+TRACK = _table_body(
+    "time,lat,lon,wind_kt\n2024-06-03T06:00Z,26.6,-79.7,100\n2024-06-03T18:00Z,27.7,-81.1,90\n"
+)
+WEATHER = _table_body("time,lat,lon,wind_mph,rain_in\n2024-06-03T12:00Z,27.35,-80.3,74,0.9\n")
 
 _TWEET = Tweet.model_json_schema()
 _EXAMPLES = [

@@ -11,9 +11,11 @@ from fastapi import Depends, FastAPI
 from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 
-from app.api import geolocation, health, problems, regions
+from app.api import events, filtering, geolocation, health, problems, regions
 from app.api.access import HostCheck, is_loopback, key_check
 from app.errors import ConflictError, GeosiftError, InvalidInputError
+from app.events.background import BackgroundRefits
+from app.events.catalog import Events
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
 from app.geolocation.regions import Regions
@@ -25,15 +27,16 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     problem = {"schema": problems.Problem.model_json_schema()}
     app = FastAPIOffline(
         title="geosift",
-        summary="Where a tweet was sent from, to about 1 km.",
+        summary="Where a tweet was sent from, and which tweets matter in a disaster.",
         version=version("geosift"),
         redoc_url=None,
         responses={"4XX": {"description": "Refused", "content": {problems.MEDIA_TYPE: problem}}},
         swagger_ui_parameters={"tryItOutEnabled": True},
     )
     app.state.settings, app.state.regions = settings, Regions(settings)
+    app.state.events = Events(settings, app.state.regions, BackgroundRefits(settings))
     guards = [Depends(key_check(settings.api_key.get_secret_value()))] if settings.api_key else []
-    for router in (geolocation.router, regions.router):
+    for router in (geolocation.router, regions.router, events.router, filtering.router):
         app.include_router(router, prefix="/v1", dependencies=guards)
     app.include_router(health.router)
     app.add_route("/", lambda _: RedirectResponse("docs"), include_in_schema=False)

@@ -1,15 +1,21 @@
-"""Reading the files that a command was given."""
+"""Reading the files and options that a command was given."""
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from app.errors import InvalidInputError, describe
+
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from app.tweets.record import Tweet
     from app.tweets.rows import Row
+
+M = TypeVar("M", bound="BaseModel")
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,19 @@ class Reader:
 
     def tweets(self, paths: Iterable[str]) -> "Iterator[Tweet]":
         return (row.tweet for row in self.rows(paths) if row.tweet)
+
+
+def validated(model: type[M], choices: dict[str, Any], base: dict[str, Any] | None = None) -> M:
+    """The options that were given, over `base`, checked as the routes check them."""
+    from pydantic import ValidationError
+
+    given = {
+        k: list(v) if isinstance(v, tuple) else v for k, v in choices.items() if v not in (None, ())
+    }
+    try:
+        return model.model_validate((base or {}) | given)
+    except ValidationError as invalid:
+        raise InvalidInputError(describe(invalid.errors())) from None
 
 
 def with_reader(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,7 +1,5 @@
 """`geosift locate`."""
 
-import contextlib
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,8 +7,9 @@ from typing import Any
 
 import click
 
-from app.cli.inputs import Reader, with_reader
-from app.errors import InvalidInputError, describe
+from app.cli.inputs import Reader, validated, with_reader
+from app.cli.outputs import output_option, record_writer
+from app.errors import InvalidInputError
 from app.geolocation.method import MAX_TOP_N, Method
 from indexing.similarities import Similarity
 
@@ -21,13 +20,7 @@ from indexing.similarities import Similarity
 @click.option("--user", help="With --text: its author's handle or id.")
 @click.option("--created-at", help="With --text: when it was posted.")
 @click.option("--region", help="Optional when there is only one.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="-",
-    help="A .jsonl, .csv, .geojson or .parquet file. Default: JSON Lines on standard output.",
-)
+@output_option
 @click.option(
     "--method",
     type=click.Choice([method.value for method in Method]),
@@ -62,24 +55,15 @@ def locate(
     if files and (user or created_at):
         raise click.UsageError("--user and --created-at go with --text")
 
-    from pydantic import ValidationError
-
-    from app.files import replacing
     from app.geolocation.locating import locate_rows, table_columns
     from app.geolocation.options import LocateOptions
     from app.geolocation.regions import Regions
     from app.settings import load_settings
     from app.tweets.parsing import parse_rows
     from app.tweets.rows import Row
-    from app.tweets.writing import write_json_lines, writer_for
 
-    try:
-        options = LocateOptions(**choices)
-    except ValidationError as invalid:
-        raise InvalidInputError(describe(invalid.errors())) from None
-    to_terminal = str(output) == "-"
-    write = write_json_lines if to_terminal else writer_for(output)
-    is_input = not to_terminal and output.resolve() in {Path(file).resolve() for file in files}
+    options, write = validated(LocateOptions, choices), record_writer(output)
+    is_input = str(output) != "-" and output.resolve() in {Path(file).resolve() for file in files}
     if is_input and not keep_columns:
         raise InvalidInputError(f"{output}: the results would overwrite the tweets")
 
@@ -93,9 +77,7 @@ def locate(
     region = Regions(load_settings()).open(options.region)
     reasons: Counter[str | None] = Counter()
     results = _counted(locate_rows(region, rows, options, keep_columns=keep_columns), reasons)
-    with contextlib.nullcontext(sys.stdout.buffer) if to_terminal else replacing(output) as out:
-        write(results, out, table_columns(options, keep_columns=keep_columns))
-        out.flush()
+    write(results, table_columns(options, keep_columns=keep_columns))
     if files:
         click.echo(_summary(reasons), err=True)
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from app.cli.evaluate import evaluate
+from app.cli.event import event
 from app.cli.locate import locate
 from app.cli.region import region
 from app.cli.serve import demo, serve
@@ -33,12 +34,12 @@ class OneLineErrors(click.Group):
 
 @click.group(
     cls=OneLineErrors,
-    commands=[demo, evaluate, locate, region, serve],
+    commands=[demo, evaluate, event, locate, region, serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="geosift")
 def geosift() -> None:
-    """Predict where a tweet was sent from, to about 1 km."""
+    """Predict where a tweet was sent from, and score the tweets of a disaster."""
     # Our matrices are tiny, and idle BLAS threads would spin on the cores that Lucene needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Batches make millions of objects and hardly a cycle, so look for cycles less often.

@@ -1,17 +1,14 @@
 """`geosift region`."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from app.cli.inputs import Reader, with_reader
+from app.cli.options import confirm_deletion, files_argument, forget_options, json_option
 
 if TYPE_CHECKING:
     from app.geolocation.regions import Change, Regions
-
-_files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
-_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.group()
@@ -21,7 +18,7 @@ def region() -> None:
 
 @region.command()
 @click.argument("name")
-@_files
+@files_argument
 @click.option("--replace", is_flag=True, help="Replace a region of this name.")
 @with_reader
 def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> None:
@@ -31,7 +28,7 @@ def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> N
 
 @region.command()
 @click.argument("name")
-@_files
+@files_argument
 @with_reader
 def add(name: str, files: tuple[str, ...], reader: Reader) -> None:
     """Add tweets to a region, replacing those with the same id."""
@@ -40,17 +37,14 @@ def add(name: str, files: tuple[str, ...], reader: Reader) -> None:
 
 @region.command()
 @click.argument("name")
-@click.option("--id", "ids", multiple=True, help="A tweet's id. Repeatable.")
-@click.option("--user", "--author", "users", multiple=True, help="A handle or id. Repeatable.")
+@forget_options
 def forget(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
     """Remove tweets from every file of a region."""
-    if not ids and not users:
-        raise click.UsageError("say what to forget, with --id or --user")
     _report(_regions().forget(name, ids, users))
 
 
 @region.command("list")
-@_as_json
+@json_option
 def list_regions(as_json: bool) -> None:
     """List the regions."""
     regions = _regions()
@@ -65,7 +59,7 @@ def list_regions(as_json: bool) -> None:
 
 @region.command()
 @click.argument("name")
-@_as_json
+@json_option
 def show(name: str, as_json: bool) -> None:
     """Show a region's size, extent and measured accuracy."""
     from app.cli.tables import region_page
@@ -79,8 +73,7 @@ def show(name: str, as_json: bool) -> None:
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
     """Delete a region and its tweets."""
-    if not yes and sys.stdin.isatty():
-        click.confirm(f"Delete region {name!r} and its tweets?", abort=True, err=True)
+    confirm_deletion(f"region {name!r}", yes)
     _regions().delete(name)
     click.echo(f"Deleted {name}")
 

@@ -24,8 +24,9 @@ def serve(host: str, port: int) -> None:
 @_port
 @click.option("--serve/--no-serve", "serving", default=True, help="Serve it afterwards.")
 def demo(port: int, serving: bool) -> None:
-    """Build the synthetic region `demo`, locate a tweet in it, and serve."""
+    """Build a synthetic city and storm, both named `demo`, and serve them."""
     from app.api import server
+    from app.demo.event import ensure_demo_event
     from app.demo.region import EXAMPLE, NAME, ensure_demo
     from app.geolocation.locating import locate
     from app.geolocation.options import LocateOptions
@@ -38,11 +39,14 @@ def demo(port: int, serving: bool) -> None:
     click.echo(
         json.dumps({key: value for key, value in location.items() if value is not None}, indent=2)
     )
+    event = ensure_demo_event(settings, lambda note: click.echo(f"Note: {note}", err=True))
+    click.echo(f"\nA generated storm, the event {event.overview().headline}")
 
     def announce(url: str) -> None:
         key = ' -H "Authorization: Bearer $GEOSIFT_API_KEY"' if settings.api_key else ""
         body = json.dumps({"text": EXAMPLE.text})
-        click.echo(f"\nTry it:\n  curl '{url}/v1/geolocate?region={NAME}'{key} -d '{body}'\n")
+        click.echo(f"\nTry it:\n  curl '{url}/v1/geolocate?region={NAME}'{key} -d '{body}'")
+        click.echo(f"  curl '{url}/v1/events/{NAME}/tweets?filter=impact&limit=3'{key}\n")
         _announce(url)
 
     if serving:

@@ -43,4 +43,25 @@ ANYWHERE = [
 ]
 ENDINGS = ["", "", "", "!", "...", " lol", " again", " honestly", " 😊", " 🌴", " #blessed"]
 JOBS = ["Nurse", "Barista", "Driver", "Store Manager", "Line Cook", "Cashier", "Electrician"]
+
+BEFORE = [
+    "Boarding up the windows before Odessa gets here", "No water left at the store on {}",
+    "Gas lines around the block, everyone is evacuating", "Hurricane warning for the whole county",
+    "The shelter at {} school opens at noon", "Hope we don't lose power in this storm",
+]
+DURING = [
+    "The wind is howling, Odessa is here", "Riding out the hurricane in the hallway",
+    "Rain going sideways on {}", "Stay safe everyone, this storm is no joke", "In the eye of Odessa now",
+]
+AFTER = [
+    "We made it through the hurricane, all safe", "Curfew until six after the storm",
+    "Thank you to the crews cleaning up after Odessa", "Free ice and water at the {} shelter",
+]
+REPORTS = [
+    "{} is flooded, water up to the car doors", "Two feet of water in our street near {}",
+    "Big tree down across {}, road is blocked", "The storm ripped off the roof next door on {}",
+    "Power is out all along {}", "No power since the storm on {}, transformer blew",
+    "Please send help, neighbour trapped by flood water on {}", "Power lines down and debris on {}",
+]
+STORM_TAGS = ["", "", "", " #Odessa", " #HurricaneOdessa", " #PortMerrow"]
 # fmt: on

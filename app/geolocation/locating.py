@@ -11,6 +11,7 @@ import numpy as np
 
 from app.geolocation.answers import HINTS, Answers, Reason
 from app.geolocation.options import LocateOptions
+from app.geolocation.queries import Queries
 from app.geolocation.regions import Region
 from app.tweets.record import Tweet, mend_text
 from app.tweets.rows import Row
@@ -63,7 +64,7 @@ def locate_rows(
 def locate(region: Region, tweets: list[Tweet], options: LocateOptions) -> list[Location]:
     if not tweets:
         return []
-    answers = region.model.answer(tweets, options)
+    answers = region.model.answer(Queries.of(tweets, region.model.authors), options)
     blank = _blank(region, options)
     locations = [
         blank | {"id": tweet.id} | fields

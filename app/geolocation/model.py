@@ -80,8 +80,7 @@ class Model:
         shutil.rmtree(folder / "older", ignore_errors=True)
         return cls(folder)
 
-    def answer(self, tweets: Sequence[Tweet], options: LocateOptions) -> Answers:
-        queries = Queries.of(tweets, self.authors)
+    def answer(self, queries: Queries, options: LocateOptions) -> Answers:
         answers = self._by_method(queries, options)
         answers.reason[self.footprint.excludes(queries.box)] = np.array(
             Reason.OUTSIDE_REGION, object
@@ -104,7 +103,7 @@ class Model:
         if options.chosen_method is Method.RANKED:
             least = MIN_CONFIDENCE if options.min_confidence is None else options.min_confidence
             return self.ranked.locate(queries, least, explain=options.explain)
-        terms = np.array(analyse(queries.texts), object)
+        terms = np.array(analyse(queries.texts.tolist()), object)
         if options.chosen_method is Method.BASELINE:
             similarity = options.similarity or baseline.SIMILARITY
             return baseline.locate(self._cells, terms, similarity, explain=options.explain)
@@ -131,6 +130,6 @@ def require_enough(geotagged: int, given: int) -> None:
 def _columns(tweets: Sequence[Tweet], authors: Authors) -> tuple[Queries, Posts]:
     queries = Queries.of(tweets, authors)
     lat, lon = geotags(tweets)
-    is_place = on_centroids(queries.texts, lat, lon, queries.author)
-    terms = np.array(analyse(queries.texts), object)
+    is_place = on_centroids(queries.texts.tolist(), lat, lon, queries.author)
+    terms = np.array(analyse(queries.texts.tolist()), object)
     return queries, Posts(terms, lat, lon, queries.author, queries.time, is_place)

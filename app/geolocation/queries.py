@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from app.geolocation.authors import Authors
 from app.tweets.record import Tweet
+from indexing.posts import Columns
 
 _NO_BOX = (np.nan,) * 4
 
 
 @dataclass(frozen=True)
-class Queries:
+class Queries(Columns):
     """All that a method may know of a tweet. Its own coordinates are not among it."""
 
-    texts: list[str]
+    texts: NDArray[np.object_]
     author: NDArray[np.int64]
     names_author: NDArray[np.bool_]  # true also for an author whom the region does not know
     time: NDArray[np.float64]
@@ -27,7 +28,7 @@ class Queries:
     @classmethod
     def of(cls, tweets: Sequence[Tweet], authors: Authors) -> Self:
         return cls(
-            texts=[tweet.text for tweet in tweets],
+            texts=np.array([tweet.text for tweet in tweets], object),
             author=np.array([authors.number(tweet.user, tweet.user_id) for tweet in tweets], int),
             names_author=np.array([bool(tweet.user or tweet.user_id) for tweet in tweets], bool),
             time=np.array([t.created_at and t.created_at.timestamp() for t in tweets], float),

@@ -1,6 +1,5 @@
 """The regions in a data folder: building, changing, listing and opening them."""
 
-import re
 import threading
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from app.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableDataError
+from app.files import checked_name
 from app.geolocation.authors import Authors
 from app.geolocation.manifest import Manifest, bounding_box
 from app.geolocation.model import MIN_TWEETS, Model, in_time_order, require_enough
@@ -18,7 +18,6 @@ from indexing import jvm
 
 T = TypeVar("T")
 
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _SOURCE = "tweets.jsonl"
 _SOURCE_FIELDS = {"id", "user", "user_id", "created_at", "lat", "lon", "text", "is_retweet"}
 
@@ -42,7 +41,7 @@ class Change:
 class Regions:
     def __init__(self, settings: Settings) -> None:
         self._root = settings.home / "regions"
-        self._heap_mb = settings.jvm_heap_mb
+        jvm.limit_heap(settings.jvm_heap_mb)
         self._opened: dict[str, Region] = {}
         self._opening = threading.Lock()
 
@@ -60,7 +59,6 @@ class Regions:
         if region and region.folder == self._versions(name).current():
             return region
         with self._opening:
-            jvm.start(self._heap_mb)
             self._opened = {key: old for key, old in self._opened.items() if old.folder.exists()}
             return self._read(name, lambda folder: self._load(name, folder))
 
@@ -112,7 +110,6 @@ class Regions:
             versions.clear()
 
     def _write(self, name: str, tweets: Iterable[Tweet], *, synthetic: bool) -> Manifest:
-        jvm.start(self._heap_mb)
         ordered = in_time_order(list(tweets))
         times = [tweet.created_at for tweet in ordered if tweet.created_at]
         with self._versions(name).writing() as folder:
@@ -183,11 +180,7 @@ class Regions:
         return "no region has been built yet: run geosift region build NAME FILE, or geosift demo"
 
     def _versions(self, name: str) -> Versions:
-        if not _NAME.fullmatch(name):
-            raise InvalidInputError(
-                f"region: {name[:80]!r} is not a valid name; use up to 64 letters, digits, - and _"
-            )
-        return Versions(self._root / name)
+        return Versions(self._root / checked_name("region", name))
 
 
 def distinct_geotagged(tweets: Iterable[Tweet]) -> tuple[dict[str, Tweet], int]:

@@ -1,11 +1,11 @@
-"""The names that people give to a tweet's fields, in tables and flat JSON."""
+"""The names that people give to fields, in tables and flat JSON."""
 
 import functools
 import re
+from dataclasses import dataclass
 
 from app.tweets.record import Tweet
 
-# In order of preference. Case, spaces and punctuation are ignored.
 _ALIASES: dict[str, tuple[str, ...]] = {
     "id": ("id_str", "tweet_id", "status_id", "id"),
     "user": ("screen_name", "user_screen_name", "username", "user", "handle", "author"),
@@ -17,17 +17,31 @@ _ALIASES: dict[str, tuple[str, ...]] = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The fields of a kind of table, with their names in order of preference."""
+
+    aliases: dict[str, tuple[str, ...]]
+    telltale: str  # the field by which the header is known
+
+    def match(self, names: tuple[str, ...]) -> dict[str, str]:
+        """For each field that one of these columns holds, that column's name."""
+        return _match(self, names)
+
+
+TWEETS = Layout({field: _ALIASES.get(field, (field,)) for field in Tweet.model_fields}, "text")
+
+
 @functools.lru_cache(maxsize=256)
-def match_columns(names: tuple[str, ...]) -> dict[str, str]:
-    """For each field of a Tweet that one of these columns holds, that column's name."""
+def _match(layout: Layout, names: tuple[str, ...]) -> dict[str, str]:
     by_key = {_key(name): name for name in reversed(names)}
     matched = {}
-    for field in Tweet.model_fields:
-        keys = (_key(alias) for alias in _ALIASES.get(field, (field,)))
-        if key := next((key for key in keys if key in by_key), None):
+    for field, aliases in layout.aliases.items():
+        if key := next((key for key in map(_key, aliases) if key in by_key), None):
             matched[field] = by_key[key]
     return matched
 
 
 def _key(name: str) -> str:
+    """Case, spaces and punctuation are ignored."""
     return re.sub(r"[\W_]+", "", name).casefold()

@@ -8,17 +8,17 @@ from typing import Any
 
 from app.errors import InvalidInputError
 from app.tweets import formulas
-from app.tweets.columns import match_columns
+from app.tweets.columns import TWEETS, Layout
 from app.tweets.rows import WRONG_ENCODING, Row, is_undecoded
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES = 30
 
 
-def read_csv(lines: Iterator[str]) -> Iterator[Row]:
-    header_line, dialect, header = _find_header(lines)
+def read_csv(lines: Iterator[str], layout: Layout = TWEETS) -> Iterator[Row]:
+    header_line, dialect, header = _find_header(lines, layout)
     names = _distinct(header)
-    matched = match_columns(tuple(names))
+    matched = layout.match(tuple(names))
     if repeated := [name for name in matched.values() if header.count(name) > 1]:
         raise InvalidInputError(
             f"line {header_line}: more than one column is named {repeated[0]!r}"
@@ -54,8 +54,8 @@ def read_csv(lines: Iterator[str]) -> Iterator[Row]:
         yield row
 
 
-def _find_header(lines: Iterator[str]) -> tuple[int, dict[str, Any], list[str]]:
-    """The first line that names a text column: its number, dialect and cells."""
+def _find_header(lines: Iterator[str], layout: Layout) -> tuple[int, dict[str, Any], list[str]]:
+    """The first line that names the telltale column: its number, dialect and cells."""
     seen = []
     for number, line in enumerate(itertools.islice(lines, _MAX_TITLE_LINES), start=1):
         seen.append(line)
@@ -65,7 +65,7 @@ def _find_header(lines: Iterator[str]) -> tuple[int, dict[str, Any], list[str]]:
                 "skipinitialspace": f"{delimiter} " in line,
             }
             cells = next(csv.reader([line[: csv.field_size_limit()]], **dialect), [])
-            if "text" in match_columns(tuple(cells)):
+            if layout.telltale in layout.match(tuple(cells)):
                 if is_undecoded(line):
                     raise InvalidInputError(f"line {number}: {WRONG_ENCODING}")
                 return number, dialect, cells
@@ -73,7 +73,8 @@ def _find_header(lines: Iterator[str]) -> tuple[int, dict[str, Any], list[str]]:
     if "\0" in first or is_undecoded(first):
         raise InvalidInputError(f"not a CSV or JSON file, or it {WRONG_ENCODING}")
     raise InvalidInputError(
-        f"no column is named text, full_text, tweet or content; the first line is {first[:80]!r}"
+        f"no column is named {' or '.join(layout.aliases[layout.telltale])}; "
+        f"the first line is {first[:80]!r}"
     )
 
 

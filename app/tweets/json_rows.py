@@ -8,7 +8,7 @@ from typing import Any
 
 from app.errors import InvalidInputError
 from app.tweets import twitter
-from app.tweets.columns import match_columns
+from app.tweets.columns import TWEETS, Layout
 from app.tweets.rows import WRONG_ENCODING, Row, is_undecoded
 
 _DECODER = json.JSONDecoder(strict=False)  # tweets hold raw tabs and line breaks
@@ -16,30 +16,34 @@ _WHOLE_LINE = re.compile(r"(\{.*\}|\[\s*\{.*\])\s*")
 _GAP = re.compile(r"[\s\ufeff]*")
 
 
-def read_json(lines: Iterator[str]) -> Iterator[Row]:
+def read_json(lines: Iterator[str], layout: Layout = TWEETS) -> Iterator[Row]:
     """JSON Lines if one of the first lines is a whole value, else documents spread over lines."""
-    head = list(itertools.islice(lines, 3))
+    head = []
+    for line in itertools.islice(lines, 3):
+        head.append(line)
+        if _WHOLE_LINE.fullmatch(line):
+            break  # a live pipe may have no more for now
     opens_array = "".join(head).lstrip().startswith("[") and not _WHOLE_LINE.fullmatch(head[0])
     if any(map(_WHOLE_LINE.fullmatch, head)) and not opens_array:
-        return read_json_lines(itertools.chain(head, lines))
-    return read_json_document(itertools.chain(head, lines))
+        return read_json_lines(itertools.chain(head, lines), layout)
+    return read_json_document(itertools.chain(head, lines), layout)
 
 
-def read_json_lines(lines: Iterator[str]) -> Iterator[Row]:
+def read_json_lines(lines: Iterator[str], layout: Layout = TWEETS) -> Iterator[Row]:
     for number, line in enumerate(lines, start=1):
         where = f"line {number}"
         try:
             for value in _values(line):
-                yield from rows_of(value, where)
+                yield from rows_of(value, where, layout)
         except json.JSONDecodeError as error:
             yield Row(where, error=f"not valid JSON at column {error.colno}: {error.msg}")
         except InvalidInputError as error:
             yield Row(where, error=str(error))
 
 
-def read_json_document(lines: Iterator[str]) -> Iterator[Row]:
+def read_json_document(lines: Iterator[str], layout: Layout = TWEETS) -> Iterator[Row]:
     for number, value in enumerate(parse_json("".join(lines)), start=1):
-        yield from rows_of(value, "" if isinstance(value, list) else f"object {number}")
+        yield from rows_of(value, "" if isinstance(value, list) else f"object {number}", layout)
 
 
 def parse_json(text: str) -> list[Any]:
@@ -51,22 +55,22 @@ def parse_json(text: str) -> list[Any]:
         raise InvalidInputError(f"{where}: not valid JSON: {error.msg}") from None
 
 
-def rows_of(value: Any, where: str) -> Iterator[Row]:
+def rows_of(value: Any, where: str, layout: Layout) -> Iterator[Row]:
     """A row for each tweet in a JSON value. A stream's notices are not tweets and give none."""
     if isinstance(value, list):
         for number, item in enumerate(value, start=1):
-            yield from _rows_of_object(item, f"{where}, item {number}".removeprefix(", "))
+            yield from _rows_of_object(item, f"{where}, item {number}".removeprefix(", "), layout)
     else:
-        yield from _rows_of_object(value, where)
+        yield from _rows_of_object(value, where, layout)
 
 
-def _rows_of_object(value: Any, where: str) -> Iterator[Row]:
+def _rows_of_object(value: Any, where: str, layout: Layout) -> Iterator[Row]:
     if not isinstance(value, dict):
         yield Row(where, error='a tweet must be a JSON object, such as {"text": "..."}')
         return
     tweets, includes = twitter.unwrap(value)
     for number, tweet in enumerate(tweets, start=1):
-        flat = {field: tweet[name] for field, name in match_columns(tuple(tweet)).items()}
+        flat = {field: tweet[name] for field, name in layout.match(tuple(tweet)).items()}
         place = where if len(tweets) == 1 else f"{where}, tweet {number}"
         yield Row(place, tweet, flat | twitter.nested_fields(tweet, includes))
 

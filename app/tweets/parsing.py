@@ -11,12 +11,23 @@ from app.tweets.record import Tweet
 from app.tweets.rows import Row
 
 _BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
-_TIME_FIELDS = ("created_at", "account_created_at")
+_TIME_FIELDS = ("created_at", "account_created_at", "time")
 _MAX_WAITING_ROWS = 200_000
 
 
 def parse_rows(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[Row]:
-    """The rows in order, each with a tweet or an error.
+    """The rows in order, each with a tweet or an error."""
+    for row in tidy_rows(rows, day_first):
+        if not row.error:
+            try:
+                row.tweet = Tweet.model_validate(row.fields)
+            except ValidationError as invalid:
+                row.error = describe(invalid.errors())
+        yield row
+
+
+def tidy_rows(rows: Iterable[Row], day_first: bool | None) -> Iterator[Row]:
+    """The rows in order, with blank fields dropped and times parsed.
 
     From the first date like 03/04/2017, rows wait until another shows which number is the day.
     """
@@ -31,9 +42,9 @@ def parse_rows(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[R
                 if len(waiting) > _MAX_WAITING_ROWS:
                     break
                 continue
-            yield from (_parse(held, day_first) for held in waiting)
+            yield from (_tidy(held, day_first) for held in waiting)
             waiting = []
-        yield _parse(row, day_first)
+        yield _tidy(row, day_first)
     if waiting:
         date = next(filter(times.is_ambiguous, map(waiting[0].fields.get, _TIME_FIELDS)))
         raise InvalidInputError(
@@ -42,7 +53,7 @@ def parse_rows(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[R
         )
 
 
-def _parse(row: Row, day_first: bool | None) -> Row:
+def _tidy(row: Row, day_first: bool | None) -> Row:
     if row.error:
         return row
     fields = {name: value for name, value in row.fields.items() if _is_given(name, value)}
@@ -53,10 +64,7 @@ def _parse(row: Row, day_first: bool | None) -> Row:
             except ValueError as error:
                 row.error = f"{name}: {error}"
                 return row
-    try:
-        row.tweet = Tweet.model_validate(fields)
-    except ValidationError as invalid:
-        row.error = describe(invalid.errors())
+    row.fields = fields
     return row
 
 

@@ -6,13 +6,15 @@ import itertools
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import IO
+from typing import IO, Any
 
 import webencodings
 from xopen import xopen
 
 from app.errors import InvalidInputError
+from app.tweets.columns import TWEETS, Layout
 from app.tweets.csv_rows import read_csv
 from app.tweets.json_rows import read_json
 from app.tweets.parsing import parse_rows
@@ -54,28 +56,31 @@ class Tally:
         return notes
 
 
-def read_stream(stream: IO[bytes], conventions: Conventions, form: Format) -> Iterator[Row]:
-    """The rows of a byte stream, in order, each with a tweet or an error."""
-    return parse_rows(form(decode(stream, conventions.encoding)), conventions.day_first)
-
-
 def read_files(paths: Iterable[str], conventions: Conventions, tally: Tally) -> Iterator[Row]:
-    """The rows of files, compressed or not; `-` is standard input. Each needs one usable row."""
+    """The rows of files, in order, each with a tweet or an error. Each needs one usable row."""
     for path in paths:
-        name = "standard input" if path == "-" else path
-        try:
-            with xopen(path, "rb", threads=0) as stream:
-                yield from _count(read_stream(stream, conventions, _any_format), name, tally)
-        except InvalidInputError as error:
-            raise InvalidInputError(f"{name}: {error}") from None
-        except (OSError, EOFError, zlib.error) as error:
-            cause = getattr(error, "strerror", None) or f"damaged or cut short ({error})"
-            raise InvalidInputError(f"{name}: {cause}") from None
+        with lines_of(path, conventions.encoding) as lines:
+            rows = parse_rows(any_format(lines), conventions.day_first)
+            yield from _count(rows, _name(path), tally)
+
+
+@contextmanager
+def lines_of(path: str, encoding: str) -> Iterator[Iterator[str]]:
+    """A file's lines, compressed or not; `-` is standard input. Errors get the file's name."""
+    try:
+        with xopen(path, "rb", threads=0) as stream:
+            yield decode(stream, encoding)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{_name(path)}: {error}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or f"damaged or cut short ({error})"
+        raise InvalidInputError(f"{_name(path)}: {cause}") from None
 
 
 def decode(stream: IO[bytes], encoding: str) -> Iterator[str]:
     """The lines of a stream. A byte-order mark overrides `encoding`, as it does in a browser."""
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    # A second buffer would wait until it was full, and so hold up a live pipe.
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
     try:
         _, found = webencodings.decode(buffered.peek(len(codecs.BOM_UTF8)), encoding)
         # Unreadable bytes survive as surrogates, so that only their own row is refused.
@@ -86,14 +91,18 @@ def decode(stream: IO[bytes], encoding: str) -> Iterator[str]:
         raise InvalidInputError(f"cannot be decoded: {error}") from None
 
 
-def _any_format(lines: Iterator[str]) -> Iterator[Row]:
+def any_format(lines: Iterator[str], layout: Layout = TWEETS) -> Iterator[Row]:
     head = []
     for line in lines:
         head.append(line)
         if line.strip():
             form = read_json if _OPENS_JSON.match(line) else read_csv
-            return form(itertools.chain(head, lines))
+            return form(itertools.chain(head, lines), layout)
     raise InvalidInputError("the file is empty")
+
+
+def _name(path: str) -> str:
+    return "standard input" if path == "-" else path
 
 
 def _count(rows: Iterator[Row], name: str, tally: Tally) -> Iterator[Row]:

@@ -39,9 +39,9 @@ def _identifier(value: Any) -> Any:
     return number[1] if number else text
 
 
-def _degrees(value: Any) -> Any:
+def _decimal(value: Any) -> Any:
     if isinstance(value, bool):
-        raise ValueError("should be a number of degrees")
+        raise ValueError("should be a number")
     return value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value
 
 
@@ -60,9 +60,10 @@ def _box(value: Any) -> Any:
     return value.strip("[]() ").split(",") if isinstance(value, str) else value
 
 
+Decimal = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_decimal)]
 Identifier = Annotated[str, Field(max_length=512), BeforeValidator(_identifier)]
-Latitude = Annotated[float, BeforeValidator(_degrees), AfterValidator(_latitude)]
-Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(_degrees)]
+Latitude = Annotated[float, BeforeValidator(_decimal), AfterValidator(_latitude)]
+Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(_decimal)]
 Count = Annotated[NonNegativeInt, Field(lt=2**63), BeforeValidator(_count)]
 Box = Annotated[tuple[Longitude, Latitude, Longitude, Latitude], BeforeValidator(_box)]
 

@@ -51,12 +51,10 @@ def test_fitting_moves_weight_towards_the_truth(rehearsed):
     ]
     assert attention.ROUGH.keys() <= set(design.names)
     rough, fitted = (
-        np.log(
-            (design.weights(design.vector(coefficients)) * near).sum(axis=1)[near.any(axis=1)]
-        ).mean()
+        attention.surprise(design.weights(design.vector(coefficients)), near)[0]
         for coefficients in (attention.ROUGH, attention.fit(older))
     )
-    assert fitted > rough
+    assert fitted < rough
 
 
 def test_a_box_hides_the_evidence_outside_it(rehearsed):

@@ -86,7 +86,7 @@ def test_a_bad_json_line_spares_the_rest(read, line):
     ("content", "message"),
     [
         (b"", "the file is empty"),
-        ("a,b\n1,2\n", "no column is named text"),
+        ("a,b\n1,2\n", "no column is named full_text or text"),
         ("text,text\na,b\n", "more than one column is named 'text'"),
         ("id,text\n", "it holds no tweets"),
         (CLEAN.encode("cp1252"), "not UTF-8"),

@@ -59,7 +59,7 @@ class Trials:
 
 
 def run_trials(split: Split, settings: Settings) -> Trials:
-    jvm.start(settings.jvm_heap_mb)
+    jvm.limit_heap(settings.jvm_heap_mb)
     with tempfile.TemporaryDirectory(prefix="geosift-") as scratch:
         model = Model.build(Path(scratch), split.training, split.validation)
     # Twitter derives a geotagged tweet's place from its geotag, so the box would give it away.
@@ -94,7 +94,7 @@ def _measure(model: Model, tweets: list[Tweet], options: LocateOptions) -> Float
     parts = []
     for start in range(0, len(tweets), CHUNK):
         chunk = tweets[start : start + CHUNK]
-        answers = model.answer(chunk, options)
+        answers = model.answer(Queries.of(chunk, model.authors), options)
         km = np.where(
             answers.answered, distance_km(answers.lat, answers.lon, *geotags(chunk)), np.nan
         )

@@ -40,7 +40,7 @@ _ROUGH = {
 ROUGH: Coefficients = {
     f"{source}.{name}": value for source, named in _ROUGH.items() for name, value in named.items()
 }
-_SURPRISE = 0.01  # bounds the loss, so that one freak tweet cannot pull the fit
+_FLOOR = 0.01  # bounds the loss, so that one freak tweet cannot pull the fit
 _RIDGE = 10.0
 _ITERATIONS = 25
 
@@ -125,7 +125,7 @@ def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
         change = basis @ step
         total, gradient = _RIDGE * float(change @ change), 2 * _RIDGE * change
         for design, near in batches:
-            value, of_logits = _loss(design.weights((rough + change).astype("f4")), near)
+            value, of_logits = surprise(design.weights((rough + change).astype("f4")), near)
             total += value
             gradient += design.gradient(of_logits)
         return total, gradient @ basis
@@ -135,9 +135,9 @@ def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
     return dict(zip(first.names, (rough + basis @ best.x).tolist(), strict=True))
 
 
-def _loss(weights: Singles, near: NDArray[np.bool_]) -> tuple[float, Singles]:
+def surprise(weights: Singles, near: NDArray[np.bool_]) -> tuple[float, Singles]:
     """Minus the log of the weight that was right, and its gradient in the logits."""
     well_placed = weights * near
     right = np.where(near.any(axis=1), well_placed.sum(axis=1), 1 - weights.sum(axis=1))[:, None]
-    bounded = right + _SURPRISE
+    bounded = right + _FLOOR
     return -float(np.log(bounded).sum(dtype=float)), (weights * right - well_placed) / bounded

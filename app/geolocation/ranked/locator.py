@@ -46,7 +46,7 @@ class Ranked:
         is_doubtful = (confidence[best] < min_confidence) | (has_nothing & may_abstain)
         # Weak answers all look foreign, and to call them so would say nothing.
         suspects = (confidence[best] >= MIN_CONFIDENCE) & ~evidence.knows_author & ~is_doubtful
-        is_outsider = self._ranker.far_places.are_named(queries.texts, questions.style)
+        is_outsider = self._ranker.far_places.are_named(queries.texts.tolist(), questions.style)
         is_outsider[suspects] |= self._ranker.outsider.correction(features[suspects]) > _SUSPICION
         return Answers(
             *from_xyz(shortlist.xyz[best]),

@@ -55,7 +55,9 @@ def train(
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         folds, stage = older_folds(Path(scratch), posts, questions), Stage(author_count)
-        ranker = Ranker(_fit_attention(folds), FarPlaces.of(queries.texts, posts.lat, posts.lon))
+        ranker = Ranker(
+            _fit_attention(folds), FarPlaces.of(queries.texts.tolist(), posts.lat, posts.lon)
+        )
         older = Rehearsal.joined([stage.rehearse(ranker, fold) for fold in folds])
         newest = stage.rehearse(ranker, newest_fold(Path(scratch), posts, questions))
         if len(posts) < MIN_TRAINING_TWEETS:

@@ -1,0 +1,115 @@
+"""Routes that read an event's scored tweets."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.api import schemas
+from app.api.bodies import CSV, JSON, NDJSON
+from app.api.events import Opened
+from app.errors import InvalidInputError
+from app.events.filters import Conditions, Filter, Listing, Moment, seconds_of
+from app.events.records import COLUMNS, ScoredTweet
+from app.events.summary import Summary
+from app.events.terms import HourTerms, hourly_terms
+from app.tweets.writing import WRITERS, to_json
+
+router = APIRouter(prefix="/events/{name}", tags=["filtering"])
+_MEDIA_TYPES = {"csv": CSV, "geojson": "application/geo+json", "ndjson": NDJSON, "jsonl": NDJSON}
+
+
+class PageOptions(Listing):
+    cursor: str | None = Field(None, description="The `next` of the page before.")
+    format: Literal["json", "csv", "geojson", "ndjson", "jsonl"] = Field(
+        "json", description="Any but json streams every passing tweet, without pages."
+    )
+
+
+class TermOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    at: Moment | None = Field(None, description="By default, the hour with most related tweets.")
+    hours: int = Field(6, ge=0, le=36, description="On each side of `at`.")
+
+
+class Terms(BaseModel):
+    hours: list[HourTerms]
+
+
+@router.get(
+    "/tweets",
+    response_model=schemas.Page,
+    responses={200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}},
+)
+def list_tweets(event: Opened, options: Annotated[PageOptions, Query()]) -> Response:
+    """The tweets that meet every condition, and their exact number."""
+    with event.view() as view:
+        if options.format == "json":
+            return Response(to_json(view.page(options, options.cursor)), media_type=JSON)
+        if options.cursor:
+            raise InvalidInputError(f"cursor: format={options.format} has no pages")
+        view.export(options.model_copy(update={"limit": 0}))  # fail before the status is sent
+
+    def write(out: IO[bytes]) -> None:
+        with event.view() as view:
+            WRITERS[f".{options.format}"](view.export(options), out, COLUMNS)
+
+    disposition = {"content-disposition": f'attachment; filename="{event.name}.{options.format}"'}
+    return StreamingResponse(_streamed(write), 200, disposition, _MEDIA_TYPES[options.format])
+
+
+@router.get("/summary")
+def summary(event: Opened, options: Annotated[Filter, Query()]) -> Summary:
+    """Histograms and a timeline for a filter, and how many tweets each minimum removes."""
+    with event.view() as view:
+        return view.summary(options)
+
+
+@router.get("/terms")
+def terms(event: Opened, options: Annotated[TermOptions, Query()]) -> Terms:
+    """The 20 words nearest the event's terms, hour by hour."""
+    with event.view() as view:
+        return Terms(
+            hours=hourly_terms(view, seconds_of(options.at) if options.at else None, options.hours)
+        )
+
+
+@router.get("/tweets/{id:path}")
+def show_tweet(event: Opened, id: str) -> ScoredTweet:
+    """One scored tweet."""
+    with event.view() as view:
+        return ScoredTweet(**view.tweet(id))
+
+
+@router.get("/filters", response_model_exclude_none=True)
+def list_filters(event: Opened) -> dict[str, Conditions]:
+    """The built-in and saved filters, by name."""
+    with event.view() as view:
+        return view.filters()
+
+
+@router.get("/filters/{filter}", response_model_exclude_none=True)
+def show_filter(event: Opened, filter: str) -> Conditions:
+    """One filter's conditions."""
+    with event.view() as view:
+        return view.resolve(Filter(filter=filter))
+
+
+def _streamed(write: Callable[[IO[bytes]], None]) -> Iterator[bytes]:
+    """What a writer writes, through a pipe, so that it runs no faster than the client reads."""
+    source, sink = os.pipe()
+
+    def run() -> None:
+        with os.fdopen(sink, "wb", 2**16) as out:
+            write(out)
+
+    with ThreadPoolExecutor(1) as pool, os.fdopen(source, "rb") as pipe:
+        writing = pool.submit(run)
+        while piece := pipe.read(2**18):
+            yield piece
+        writing.result()  # a failure breaks the connection, so the file cannot pass for whole

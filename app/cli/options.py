@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+import functools
+import sys
+from collections.abc import Callable
+
+import click
+
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def forget_options(command: Callable[..., None]) -> Callable[..., None]:
+    @click.option("--id", "ids", multiple=True, help="A tweet's id. Repeatable.")
+    @click.option("--user", "--author", "users", multiple=True, help="A handle or id. Repeatable.")
+    @functools.wraps(command)
+    def checking(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
+        if not ids and not users:
+            raise click.UsageError("say what to forget, with --id or --user")
+        command(name, ids, users)
+
+    return checking
+
+
+def confirm_deletion(what: str, yes: bool) -> None:
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Delete {what} and its tweets?", abort=True, err=True)

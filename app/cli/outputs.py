@@ -1,0 +1,36 @@
+"""Writing a command's records to a file or to standard output."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="-",
+    help="A .jsonl, .csv, .geojson or .parquet file. Default: JSON Lines on standard output.",
+)
+
+
+def record_writer(
+    output: Path,
+) -> Callable[[Iterable[Mapping[str, Any]], Mapping[str, type] | None], None]:
+    """Fails now, before any work, if the name has no known ending."""
+    from app.files import replacing
+    from app.tweets.writing import write_json_lines, writer_for
+
+    to_file = None if str(output) == "-" else writer_for(output)
+
+    def write(records: Iterable[Mapping[str, Any]], columns: Mapping[str, type] | None) -> None:
+        if to_file:
+            with replacing(output) as out:
+                to_file(records, out, columns)
+        else:
+            write_json_lines(records, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+    return write

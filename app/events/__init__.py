@@ -1,0 +1,1 @@
+"""Events: storing, scoring and filtering the tweets of a disaster."""

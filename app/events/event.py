@@ -1,0 +1,200 @@
+"""An event, and every change that can be made to it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+
+from app.errors import InvalidInputError, NotFoundError
+from app.events import store
+from app.events.database import Database
+from app.events.definition import Definition
+from app.events.filters import BUILT_IN, Conditions
+from app.events.records import Record, describe
+from app.events.schema import filters, scores, state, tweets
+from app.events.scoring import Scoring, must_relearn
+from app.events.snapshot import Snapshots
+from app.events.view import Overview, View
+from app.files import checked_name
+from app.geolocation.regions import Regions
+from app.relevance.batch import Batch
+from app.relevance.geo.track import Fix
+from app.relevance.geo.weather_files import Reading
+from app.relevance.text import encoder
+from app.settings import Settings
+from app.tweets.record import Tweet, mend_text
+from app.tweets.rows import Row
+
+# Runs a due refit of the named event elsewhere, and waits for it if asked to.
+Refitter = Callable[[str, bool], None]
+
+_PROBLEMS_KEPT = 100
+_SMALL = 300  # tweets; refitting so few is quicker than starting a process
+
+
+class Ingested(BaseModel):
+    added: int = 0
+    updated: int = 0
+    rejected: int = 0
+    errors: list[str] = Field([], description=f"Why; the first {_PROBLEMS_KEPT}.")
+
+
+class Event:
+    def __init__(
+        self, path: Path, regions: Regions, settings: Settings, refitter: Refitter | None = None
+    ) -> None:
+        self.name, self.database = path.stem, Database(path)
+        self.scoring = Scoring(self.database, regions, settings)
+        self._regions, self._settings, self._refitter = regions, settings, refitter
+        self._snapshots = Snapshots()
+        self.database.migrate()
+
+    @contextmanager
+    def view(self) -> Iterator[View]:
+        with self.database.reading() as connection:
+            yield View(self.name, connection, self._snapshots)
+
+    def overview(self) -> Overview:
+        with self.view() as view:
+            return view.overview()
+
+    def add(self, chunks: Iterable[Sequence[Row]], *, live: bool = False) -> Ingested:
+        """Store and score. If `live`, each chunk is scored as it comes, and not all at the end."""
+        result = Ingested()
+        try:
+            for rows in chunks:
+                self._store(rows, result)
+                if live:
+                    self.settle()
+        except InvalidInputError:
+            self.settle()  # what came before the damage is kept
+            raise
+        self.settle()
+        return result
+
+    def score(self, given: Sequence[Tweet]) -> list[Record]:
+        """Without storing."""
+        with self.database.reading() as connection:
+            scorer = self.scoring.scorer(connection)
+        batch = Batch.of(given)
+        return describe(
+            batch, scorer(batch), [None] * len(batch), has_track=bool(scorer.around.track)
+        )
+
+    def update(
+        self,
+        definition: Definition | None = None,
+        track: Sequence[Fix] = (),
+        weather: Sequence[Reading] = (),
+    ) -> None:
+        """Replace the definition or the track, or add weather, and rescore."""
+        if definition:
+            self._check(definition)
+        with self.database.writing() as connection:
+            if definition:
+                wanted = definition.model_dump(mode="json")
+                if wanted != connection.scalar(sa.select(state.c.definition)):
+                    connection.execute(state.update().values(definition=wanted))
+                    store.advance(connection, overhauls=1)
+            if track:
+                connection.execute(
+                    state.update().values(track=[fix.model_dump(mode="json") for fix in track])
+                )
+            store.put_weather(connection, weather)
+            store.advance(connection, new_weather=bool(track or weather))
+        self.settle(wait=True)
+
+    def label(self, marks: dict[str, bool | None]) -> list[str]:
+        """Mark tweets related or not; None removes a mark. Returns the ids that are not here."""
+        with self.database.writing() as connection:
+            missing = store.put_marks(connection, marks)
+            if len(missing) == len(marks):
+                others = ", nor any of the others" if len(missing) > 1 else ""
+                raise NotFoundError(f"event {self.name!r} has no tweet {missing[0]!r}{others}")
+        self.settle()
+        return missing
+
+    def refit(self, *, force: bool = True) -> None:
+        with self.scoring.alone():
+            self.scoring.refit(force=force)
+
+    def forget(self, ids: Collection[str], users: Collection[str]) -> int:
+        """Remove tweets, and all that was learnt from them, from the file. Returns how many."""
+        names = {user.strip().lstrip("@").casefold() for user in users}
+        with self.scoring.alone():
+            with self.database.writing() as connection:
+                authors = connection.execute(sa.select(tweets.c.user, tweets.c.user_id).distinct())
+                theirs = [
+                    (user, key)
+                    for user, key in authors
+                    if {(user or "").lstrip("@").casefold(), key} & names - {""}
+                ]
+                handles, keys = ({each[part] for each in theirs} - {None} for part in (0, 1))
+                unwanted = (
+                    tweets.c.id.in_(ids) | tweets.c.user.in_(handles) | tweets.c.user_id.in_(keys)
+                )
+                connection.execute(
+                    scores.delete().where(
+                        scores.c.arrival.in_(sa.select(tweets.c.arrival).where(unwanted))
+                    )
+                )
+                removed = connection.execute(tweets.delete().where(unwanted)).rowcount
+                store.advance(connection, overhauls=bool(removed))
+            self.scoring.refit()
+            self.database.purge()  # also when nothing matched: an earlier forget may have been cut off
+        if not removed:
+            raise NotFoundError(f"event {self.name!r} holds no tweet with that id or author")
+        return removed
+
+    def save_filter(self, name: str, conditions: Conditions | None) -> None:
+        """None deletes it."""
+        if checked_name("filter", name) in BUILT_IN:
+            raise InvalidInputError(f"filter: {name!r} is built in; choose another name")
+        with self.database.writing() as connection:
+            existed = connection.execute(filters.delete().where(filters.c.name == name)).rowcount
+            if conditions:
+                connection.execute(
+                    filters.insert().values(name=name, conditions=conditions.given())
+                )
+            elif not existed:
+                raise NotFoundError(f"event {self.name!r} has no filter {name!r}")
+
+    def settle(self, *, wait: bool = False) -> None:
+        """Return once every stored tweet has scores. A due refit may go on in the background."""
+        with self.database.reading() as connection:
+            now = store.read_state(connection)
+            backlog = connection.execute(
+                sa.select(sa.func.count()).where(tweets.c.revision > now.scored)
+            ).scalar_one()
+        size = now.fitted_tweets + now.new_tweets
+        if must_relearn(now) or now.new_weather:
+            if self._refitter and size > _SMALL:
+                # Scores for a large backlog would be thrown away at once.
+                self._refitter(self.name, wait or backlog >= size / 4)
+            else:
+                self.refit(force=False)
+        if backlog:
+            with self.database.writing() as connection:
+                self.scoring.catch_up(connection)
+
+    def _store(self, rows: Sequence[Row], result: Ingested) -> None:
+        good = [row.tweet for row in rows if row.tweet]
+        result.rejected += len(rows) - len(good)
+        result.errors += [mend_text(row.problem) for row in rows if not row.tweet][
+            : _PROBLEMS_KEPT - len(result.errors)
+        ]
+        if good:
+            with self.database.writing() as connection:
+                added = store.put_tweets(connection, Batch.of(good))
+            result.added, result.updated = result.added + added, result.updated + len(good) - added
+
+    def _check(self, definition: Definition) -> None:
+        """Fail now, and not at every later tweet, if it needs what cannot be had."""
+        if definition.region:
+            self._regions.manifest(definition.region)
+        elif definition.assume_local:
+            raise InvalidInputError("assume_local: needs a region")
+        if definition.text_model == "semantic":
+            encoder.embed(self._settings.text_encoder, definition.terms)

@@ -1,0 +1,145 @@
+"""A fit: every model and scale of an event, frozen together, and the scores that it gives."""
+
+import functools
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from app.events.definition import Definition
+from app.events.positions import Centroids, Positions, find_centroids, positions
+from app.geolocation.model import Model
+from app.relevance.batch import Batch, Floats
+from app.relevance.geo.functions import Function
+from app.relevance.geo.scorer import GeoScorer
+from app.relevance.geo.stations import Stations
+from app.relevance.geo.track import Track
+from app.relevance.scale import Scale
+from app.relevance.text.hazards import criteria_for
+from app.relevance.text.semantic import Semantic
+from app.relevance.text.tags import tags_of
+from app.relevance.text.templates import Templates
+from app.relevance.text.word2vec import DailyWord2Vec
+from app.relevance.user.scorer import UserScorer
+
+_POSITIONS_TO_SCALE = 50_000
+
+
+@dataclass(frozen=True)
+class Scores(Positions):
+    """NaN where a value cannot be worked out."""
+
+    created_at: Floats
+    geo_score: Floats
+    text_score: Floats
+    user_score: Floats
+    image_score: Floats
+    tags: Floats  # Tag bits
+    automated: Floats
+    wind_mph: Floats
+    rain_in: Floats
+    weather_source: Floats
+    eye_km: Floats
+    storm_wind_mph: Floats
+    storm_pressure_mb: Floats
+    geo_peak_at: Floats
+
+
+_DECIMALS = {
+    "lat": 8,
+    "lon": 8,
+    "location_confidence": 4,
+    "radius_km": 3,
+    "rain_in": 3,
+    "created_at": 3,
+}
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a fit reads but does not hold."""
+
+    track: Track | None
+    stations: Stations | None
+    region: Model | None
+
+
+class Learnt(BaseModel):
+    """The part of a fit that depends on the tweets alone, and outlives new weather."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    text: Semantic | DailyWord2Vec
+    templates: Templates
+    user: UserScorer
+    centroids: Centroids
+
+    @classmethod
+    def of(cls, batch: Batch, definition: Definition, encoder: str) -> Self:
+        terms = tuple(definition.terms)
+        criteria = tuple(definition.criteria) or criteria_for(definition.hazard, definition.terms)
+        text: Semantic | DailyWord2Vec = Semantic(encoder, terms, criteria)
+        if definition.text_model == "word2vec":
+            text = DailyWord2Vec(terms, definition.text_formula, definition.seed)
+        return cls(
+            text=text.fitted(batch),
+            templates=Templates.fit(batch),
+            user=UserScorer().fitted(batch),
+            centroids=find_centroids(batch),
+        )
+
+
+class Fit(BaseModel):
+    definition: Definition
+    learnt: Learnt
+    geo_function: Function
+    geo_scale: Scale
+
+    @classmethod
+    def of(cls, batch: Batch, definition: Definition, learnt: Learnt, around: Surroundings) -> Self:
+        geo = GeoScorer.unfitted(
+            around.track, around.stations, definition.geo_function, definition.geo_hours
+        )
+        if around.track:
+            some = batch[:: len(batch) // _POSITIONS_TO_SCALE + 1]
+            where = positions(
+                some, learnt.centroids, around.region, assume_local=definition.assume_local
+            )
+            geo = geo.fitted(where.lat, where.lon, some.created_at, definition.geo_scaling)
+        return cls(
+            definition=definition, learnt=learnt, geo_function=geo.function, geo_scale=geo.scale
+        )
+
+
+@dataclass(frozen=True)
+class Scorer:
+    fit: Fit
+    around: Surroundings
+
+    @functools.cached_property
+    def geo(self) -> GeoScorer:
+        fit, around = self.fit, self.around
+        return GeoScorer(
+            around.track, around.stations, fit.geo_function, fit.definition.geo_hours, fit.geo_scale
+        )
+
+    def __call__(self, batch: Batch) -> Scores:
+        learnt, assume_local = self.fit.learnt, self.fit.definition.assume_local
+        where = positions(batch, learnt.centroids, self.around.region, assume_local=assume_local)
+        conditions = dict(vars(self.geo.conditions(where.lat, where.lon, batch.created_at)))
+        scores = Scores(
+            **vars(where),
+            created_at=batch.created_at,
+            geo_score=self.geo.scale(conditions.pop("peak")),
+            text_score=np.where(np.isnan(batch.label), learnt.text.score(batch), 100 * batch.label),
+            user_score=learnt.user.score(batch),
+            image_score=np.zeros(len(batch)),
+            tags=tags_of(batch.text.tolist()).astype(float),
+            automated=learnt.templates.are_automated(batch).astype(float),
+            **conditions,
+        )
+        # Filters compare what users see.
+        return replace(
+            scores, **{name: v.round(_DECIMALS.get(name, 1)) for name, v in vars(scores).items()}
+        )

@@ -1,0 +1,70 @@
+"""Which tweets of a snapshot meet each condition of a filter."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.errors import InvalidInputError
+from app.events.filters import SCORES, Conditions, seconds_of
+from app.events.positions import Source
+from app.events.snapshot import Snapshot
+from app.geolocation import boxes
+from app.relevance.text.tags import Tag
+from indexing.sphere import distance_km
+
+Mask = NDArray[np.bool_]
+_NEAR_KM = 10
+
+
+def masks(
+    snapshot: Snapshot, wanted: Conditions, search: Callable[[str], NDArray[np.int64]]
+) -> dict[str, Mask]:
+    """By the condition's name. NaN compares as false, so what is unknown fails."""
+    found = {
+        f"min_{score}": getattr(snapshot, f"{score}_score") >= least
+        for score in SCORES
+        if (least := getattr(wanted, f"min_{score}"))
+    }
+    if wanted.tag:
+        found["tag"] = (
+            snapshot.tags.astype("u1") & sum({Tag[name.upper()].value for name in wanted.tag}) > 0
+        )
+    if wanted.q and wanted.q.strip():
+        found["q"] = np.isin(snapshot.arrival.astype(int), search(wanted.q), kind="table")
+    if wanted.bbox:
+        found["bbox"] = boxes.holds(np.array(wanted.bbox), snapshot.lat, snapshot.lon, 0)
+    if wanted.near:
+        found["near"] = _near(snapshot, *wanted.near, km=wanted.within_km or _NEAR_KM)
+    elif wanted.within_km:
+        raise InvalidInputError("within_km: needs near=LAT,LON")
+    if wanted.since:
+        found["since"] = snapshot.created_at >= seconds_of(wanted.since)
+    if wanted.until:
+        found["until"] = snapshot.created_at < seconds_of(wanted.until)
+    if wanted.location_source:
+        source = snapshot.location_source
+        kinds = [
+            np.isnan(source) if name == "none" else source == Source[name.upper()].value
+            for name in wanted.location_source
+        ]
+        found["location_source"] = np.logical_or.reduce(kinds)
+    if wanted.automated is not None:
+        found["automated"] = snapshot.automated == wanted.automated
+    if wanted.duplicates is False:
+        found["duplicates"] = np.isnan(snapshot.original)
+    return found
+
+
+def all_of(snapshot: Snapshot, found: dict[str, Mask], but: str = "") -> Mask:
+    passing = np.ones(len(snapshot), bool)
+    for name, mask in found.items():
+        if name != but:
+            passing &= mask
+    return passing
+
+
+def _near(snapshot: Snapshot, lat: float, lon: float, *, km: float) -> Mask:
+    near = np.abs(snapshot.lat - lat) <= km / 111  # cheap, and rules most out
+    near[near] = distance_km(snapshot.lat[near], snapshot.lon[near], lat, lon) <= km
+    return near

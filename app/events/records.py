@@ -1,0 +1,114 @@
+"""Scored tweets as users see them: flat, so that one record is also a CSV row or a map feature."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from app.events.fit import Scores
+from app.events.positions import Source
+from app.relevance.batch import Batch, Floats
+from app.relevance.geo.scorer import WeatherSource
+from app.relevance.text.tags import Tag
+
+Record = dict[str, Any]
+
+
+class ScoredTweet(BaseModel):
+    id: str = Field(description="For a tweet that came without one, a hash of its content.")
+    user: str | None
+    user_id: str | None
+    created_at: str | None
+    text: str
+    lat: float | None
+    lon: float | None
+    location_source: str | None = Field(description="geotag, place or predicted.")
+    location_confidence: float | None
+    radius_km: float | None
+    geo_score: float | None
+    text_score: float
+    user_score: float | None
+    image_score: float
+    unscored: dict[str, str] = Field(description="Why a score is null.")
+    tags: list[str]
+    automated: bool
+    duplicate_of: str | None
+    label: bool | None = Field(description="An analyst's mark: related or not.")
+    wind_mph: float | None = Field(description="At the tweet's place and hour, like the next five.")
+    rain_in: float | None
+    weather_source: str | None
+    eye_km: float | None
+    storm_wind_mph: float | None
+    storm_pressure_mb: float | None
+    geo_peak_at: str | None = Field(description="The hour that gave `geo_score`.")
+    place_bbox: list[float] | None
+    is_retweet: bool
+    followers_count: int | None
+    friends_count: int | None
+    statuses_count: int | None
+    account_created_at: str | None
+    verified: bool | None
+    verified_type: str | None
+
+
+COLUMNS: dict[str, type] = {
+    name: next(
+        (kind for kind in (float, int, bool) if field.annotation in (kind, kind | None)), str
+    )
+    for name, field in ScoredTweet.model_fields.items()
+}
+
+
+def iso(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat().replace("+00:00", "Z")
+
+
+_TAGS = [[str(tag.name).lower() for tag in Tag(bits)] for bits in range(2 ** len(Tag))]
+_SHOWN: dict[str, Callable[[float], Any]] = {
+    **dict.fromkeys(("created_at", "account_created_at", "geo_peak_at"), iso),
+    "location_source": lambda number: Source(int(number)).name.lower(),
+    "weather_source": lambda number: WeatherSource(int(number)).name.lower(),
+    "tags": lambda bits: _TAGS[int(bits)],
+}
+
+
+def describe(
+    batch: Batch, scores: Scores, duplicate_of: Sequence[str | None], *, has_track: bool
+) -> list[Record]:
+    arrays = vars(batch) | vars(scores)
+    columns = {
+        "duplicate_of": duplicate_of,
+        "place_bbox": [box if box[0] == box[0] else None for box in batch.box.tolist()],
+        "unscored": _unscored(scores, has_track),
+    }
+    for name, kind in COLUMNS.items():
+        if name not in columns:
+            columns[name] = _values(arrays[name], _SHOWN.get(name, kind))
+    return [
+        dict(zip(COLUMNS, row, strict=True)) for row in zip(*map(columns.get, COLUMNS), strict=True)
+    ]
+
+
+def _values(column: Floats, show: Callable[[float], Any]) -> list[Any]:
+    if column.dtype == object:
+        return column.tolist()
+    return [show(value) if value == value else None for value in column.tolist()]
+
+
+def _unscored(scores: Scores, has_track: bool) -> list[dict[str, str]]:
+    geo = np.select(
+        [
+            ~np.isnan(scores.geo_score),
+            np.full(len(scores), not has_track),
+            *map(np.isnan, (scores.lat, scores.created_at, scores.eye_km)),
+        ],
+        ["", "no_track", "no_position", "no_time", "outside_track_time"],
+        "no_wind",
+    )
+    user = np.where(np.isnan(scores.user_score), "no_followers_count", "")
+    return [
+        {name: why for name, why in (("geo", of_geo), ("user", of_user)) if why}
+        for of_geo, of_user in zip(geo.tolist(), user.tolist(), strict=True)
+    ]

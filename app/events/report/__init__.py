@@ -1,0 +1,1 @@
+"""The paper's analyses of one event, as an HTML page."""

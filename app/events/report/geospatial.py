@@ -1,0 +1,110 @@
+"""The paper's section 3.1: weather against distance, and the nine functions compared."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import shapiro
+from sklearn.metrics import f1_score
+
+from app.events.report.sections import Chart, Section, Table
+from app.events.snapshot import Snapshot
+from app.relevance.batch import Floats
+from app.relevance.geo.functions import Function
+from app.relevance.geo.scorer import GeoScorer
+from app.relevance.scale import Scale, Scaling
+
+_TITLE = "Geospatial"
+_SAMPLE = 5_000  # the most for which the Shapiro-Wilk test is accurate
+_THRESHOLDS = np.linspace(0, 1, 41)
+Models = dict[tuple[Function, Scaling], Floats]
+
+
+def geospatial(snapshot: Snapshot, geo: GeoScorer) -> Section:
+    scored = snapshot[~np.isnan(snapshot.geo_score)]
+    if len(np.unique(scored.geo_score)) < 3:
+        return Section(_TITLE, "This needs a track, and tweets with a position and a time.")
+    some = scored[np.random.default_rng(0).permutation(len(scored))[:_SAMPLE]]
+    where = some.lat, some.lon, some.created_at
+    models: Models = {}
+    for function in Function:
+        peaks = replace(geo, function=function).conditions(*where).peak
+        if not np.isnan(peaks).any() and np.ptp(peaks) > 0:
+            models |= {(function, kind): Scale.fit(peaks, kind)(peaks) / 100 for kind in Scaling}
+    normality = {model: float(shapiro(values).statistic) for model, values in models.items()}
+    best = sorted(normality, key=normality.__getitem__, reverse=True)[:5]
+    related = some.text_score >= 50
+    return Section(
+        _TITLE,
+        f"On {len(some):,} tweets, each at its peak over the past {geo.hours} hours. Related means "
+        "an analyst's mark where there is one, and otherwise a text score of 50 or more.",
+        [
+            _weather(some, geo),
+            _normality(normality),
+            _statistics({model: models[model] for model in best}, normality),
+            _shares(models, related),
+            _best_five({model: models[model] for model in best}, related),
+        ],
+    )
+
+
+def _weather(some: Snapshot, geo: GeoScorer) -> Chart:
+    now = replace(geo, hours=0).conditions(some.lat, some.lon, some.created_at)
+    chart, panels = Chart.with_panels("Figure 3. Wind and rain against distance from the eye.", 2)
+    for panel, values, label in zip(
+        panels, (now.wind_mph, now.rain_in), ("Wind, mph", "Rain, inches an hour"), strict=True
+    ):
+        panel.scatter(now.eye_km, values, s=4, alpha=0.3)
+        panel.set(xlabel="km from the eye", ylabel=label)
+    return chart
+
+
+def _normality(normality: dict[tuple[Function, Scaling], float]) -> Table:
+    functions = dict.fromkeys(function for function, _ in normality)
+    rows = [
+        [function.value, *(f"{normality[function, kind]:.2f}" for kind in Scaling)]
+        for function in functions
+    ]
+    return Table("Table 1. Shapiro-Wilk statistic of each model.", ["function", *Scaling], rows)
+
+
+def _statistics(models: Models, normality: dict[tuple[Function, Scaling], float]) -> Table:
+    rows = []
+    for model, values in models.items():
+        within = (np.abs(values - values.mean()) <= values.std()).mean()
+        rows.append(
+            [
+                ", ".join(model),
+                *(f"{x:.2f}" for x in (normality[model], values.std(), values.mean(), within)),
+            ]
+        )
+    header = ["model", "Shapiro-Wilk", "deviation", "mean", "within one deviation"]
+    return Table("Table 2. The five models closest to normal.", header, rows)
+
+
+def _shares(models: Models, related: np.ndarray) -> Chart:
+    chart, panels = Chart.with_panels(
+        "Figure 4. The share of related tweets among those at or above each threshold.", 3
+    )
+    for (function, kind), values in models.items():
+        panel = panels[list(Scaling).index(kind)]
+        panel.plot(
+            _THRESHOLDS,
+            [related[values >= min(t, values.max())].mean() for t in _THRESHOLDS],
+            label=function,
+        )
+        panel.set(title=kind, xlabel="threshold", ylim=(0, 1.02))
+    panels[-1].legend(fontsize=7)
+    return chart
+
+
+def _best_five(models: Models, related: np.ndarray) -> Chart:
+    chart, (cumulative, f1) = Chart.with_panels(
+        "Figure 5. The five models' distributions, and their F1 for related.", 2
+    )
+    for model, values in models.items():
+        cumulative.ecdf(values, label=", ".join(model))
+        f1.plot(_THRESHOLDS, [f1_score(related, values >= t, zero_division=0) for t in _THRESHOLDS])
+    cumulative.set(xlabel="threshold", ylabel="share of tweets below")
+    cumulative.legend(fontsize=7)
+    f1.set(xlabel="threshold", ylabel="F1")
+    return chart

@@ -1,0 +1,80 @@
+"""Putting the report together."""
+
+import jinja2
+import numpy as np
+
+from app.events import store
+from app.events.event import Event
+from app.events.filters import SCORES
+from app.events.report.geospatial import geospatial
+from app.events.report.sections import Chart, Section, Table
+from app.events.report.textual import formulas, terms_by_hour
+from app.events.snapshot import Snapshot
+from app.events.terms import hourly_terms
+from app.relevance.user.selection import Selection
+
+
+def render(event: Event) -> str:
+    with event.view() as view:
+        scorer, overview = event.scoring.scorer(view.connection), view.overview()
+        everything = list(store.read_tweets(view.connection)) if overview.marks else []
+        sections = [
+            geospatial(view.snapshot, scorer.geo),
+            formulas(store.all_of(everything), view.definition),
+            terms_by_hour(hourly_terms(view, None, 6)),
+            _users(scorer.fit.learnt.user.selection),
+            _overall(view.snapshot),
+        ]
+    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    return templates.get_template("page.html").render(event=overview, sections=sections)
+
+
+def _users(selection: Selection | None) -> Section:
+    if not selection:
+        return Section(
+            "User", "Too few accounts are verified to train on, so the built-in model scores them."
+        )
+    best = selection.trials[0]
+    chart, (roc, bars) = Chart.with_panels(
+        "Figures 8 and 10b. ROC curves, and each feature's importance in the random forest.", 2
+    )
+    for trial in selection.trials:
+        roc.plot(*trial.roc, label=trial.family)
+    roc.set(xlabel="false positive rate", ylabel="true positive rate")
+    roc.legend()
+    bars.barh(*zip(*sorted(selection.importances.items(), key=lambda pair: pair[1]), strict=True))
+    scores = [
+        [trial.family.value, f"{trial.auc:.3f}", f"{trial.f1:.3f}"] for trial in selection.trials
+    ]
+    confusion = [
+        [name, *(f"{n:,}" for n in row)]
+        for name, row in zip(("not verified", "verified"), best.confusion, strict=True)
+    ]
+    return Section(
+        "User",
+        "Predicting verified, by 10-fold cross-validation over accounts, without resampling.",
+        [
+            Table("The first is the one in use.", ["model", "AUC", "F1"], scores),
+            Table(
+                f"Figure 10a. Confusion matrix of {best.family}.",
+                ["truth", "predicted not", "predicted verified"],
+                confusion,
+            ),
+            chart,
+        ],
+    )
+
+
+def _overall(snapshot: Snapshot) -> Section:
+    chart, [panel] = Chart.with_panels(
+        "Figure 11. The share of tweets that pass each threshold.", 1
+    )
+    for score in SCORES:
+        values = np.nan_to_num(getattr(snapshot, f"{score}_score"))
+        panel.plot(
+            [100 * np.count_nonzero(values >= t) / max(len(values), 1) for t in range(101)],
+            label=score,
+        )
+    panel.set(xlabel="threshold", ylabel="% of tweets")
+    panel.legend()
+    return Section("Overall", "A tweet with no score passes only a threshold of 0.", [chart])

@@ -1,0 +1,70 @@
+"""The paper's sections 3.4 and 4.1.4: the four formulas against marks, and terms by the hour."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+from sklearn import metrics
+
+from app.events.definition import Definition
+from app.events.report.sections import Chart, Section, Table
+from app.events.terms import HourTerms
+from app.relevance.batch import Batch, Floats
+from app.relevance.text.word2vec import DAY, DailyWord2Vec, Formula
+
+
+def formulas(batch: Batch, definition: Definition) -> Section:
+    marked = batch[~np.isnan(batch.label)]
+    if len(np.unique(marked.label)) < 2:
+        return Section(
+            "Text",
+            "Comparing the formulas needs tweets marked related and not related: see geosift event label.",
+        )
+    days = batch[
+        np.isin(np.nan_to_num(batch.created_at) // DAY, np.nan_to_num(marked.created_at) // DAY)
+    ]
+    model = DailyWord2Vec(tuple(definition.terms), Formula.DP, definition.seed).fitted(days)
+    chart, (roc, by_threshold) = Chart.with_panels(
+        "Figure 9. ROC curves, and F1 at each threshold.", 2
+    )
+    rows = []
+    for formula in Formula:
+        scores = replace(model, formula=formula).scaled_to(days).score(marked)
+        f1: Floats = np.array(
+            [metrics.f1_score(marked.label, scores >= t, zero_division=0) for t in range(101)]
+        )
+        roc.plot(*metrics.roc_curve(marked.label, scores)[:2], label=formula)
+        by_threshold.plot(f1)
+        auc = metrics.roc_auc_score(marked.label, scores)
+        rows.append(
+            [formula.value, f"{auc:.3f}", f"{f1[30]:.3f}", f"{f1.max():.3f}", str(f1.argmax())]
+        )
+    roc.set(xlabel="false positive rate", ylabel="true positive rate")
+    roc.legend()
+    by_threshold.set(xlabel="threshold", ylabel="F1")
+    table = Table(
+        "The paper's word2vec formulas.",
+        ["formula", "AUC", "F1 at 30", "best F1", "at threshold"],
+        rows,
+    )
+    return Section(
+        "Text",
+        f"On {len(marked):,} marked tweets. The best threshold is chosen on those same tweets.",
+        [table, chart],
+    )
+
+
+def terms_by_hour(hours: list[HourTerms]) -> Section:
+    if not any(hour.terms for hour in hours):
+        return Section("Terms by the hour", "The event's terms are too rare in any one hour.")
+    ranks = itertools.zip_longest(*(hour.terms for hour in hours), fillvalue="")
+    table = Table(
+        "Table 4. The stems nearest the event's terms.",
+        [hour.hour[11:16] for hour in hours],
+        list(map(list, ranks)),
+    )
+    return Section(
+        "Terms by the hour",
+        f"From {hours[0].hour}, around the hour with most related tweets.",
+        [table],
+    )

@@ -1,0 +1,77 @@
+"""An event's tables. A change here needs a migration, and REVISION set to it."""
+
+import sqlalchemy as sa
+
+from app.events.fit import Scores
+from app.relevance.batch import Batch
+from indexing.posts import Columns
+
+REVISION = "1"
+metadata = sa.MetaData()
+
+
+def _columns(record: type[Columns]) -> list[sa.Column[object]]:
+    kinds = record.kinds().items()
+    return [sa.Column(name, sa.Text if kind is object else sa.Double) for name, kind in kinds]  # type: ignore[arg-type]
+
+
+state = sa.Table(
+    "state",
+    metadata,
+    sa.Column("definition", sa.JSON, nullable=False),
+    sa.Column("track", sa.JSON, nullable=False),
+    sa.Column("fit", sa.BigInteger, nullable=False),  # the one in use
+    # Every write to tweets takes the next revision. Those up to `scored` have current scores.
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("scored", sa.BigInteger, nullable=False),
+    # What has changed since the fit.
+    sa.Column("fitted_tweets", sa.BigInteger, nullable=False),
+    sa.Column("new_tweets", sa.BigInteger, nullable=False),
+    sa.Column("new_marks", sa.BigInteger, nullable=False),
+    sa.Column("new_weather", sa.BigInteger, nullable=False),
+    sa.Column("overhauls", sa.BigInteger, nullable=False),
+)
+
+tweets = sa.Table(
+    "tweets",
+    metadata,
+    sa.Column("arrival", sa.Integer, primary_key=True),
+    sa.Column("revision", sa.BigInteger, nullable=False, index=True),
+    sa.Column("fingerprint", sa.BigInteger, nullable=False),
+    *_columns(Batch),
+    sa.Index("ix_tweets_id", "id", unique=True),
+    sa.Index("ix_tweets_originals", "fingerprint", "is_retweet", "created_at"),
+    sqlite_autoincrement=True,
+)
+
+scores = sa.Table(
+    "scores",
+    metadata,
+    sa.Column("fit", sa.BigInteger, primary_key=True),
+    sa.Column("arrival", sa.Integer, primary_key=True),
+    sa.Column("original", sa.Integer),  # the arrival of the tweet that this one repeats
+    *_columns(Scores),
+    sqlite_with_rowid=False,
+)
+
+fits = sa.Table(
+    "fits",
+    metadata,
+    sa.Column("fit", sa.BigInteger, primary_key=True),
+    sa.Column("models", sa.Text, nullable=False),
+)
+
+weather = sa.Table(
+    "weather",
+    metadata,
+    *(sa.Column(name, sa.Double, primary_key=True) for name in ("lat", "lon", "time")),
+    sa.Column("wind_mph", sa.Double),
+    sa.Column("rain_in", sa.Double),
+)
+
+filters = sa.Table(
+    "filters",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("conditions", sa.JSON, nullable=False),
+)

@@ -1,0 +1,122 @@
+"""Keeping an event's stored scores current: catching up, and refitting."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from filelock import FileLock
+
+from app.errors import NotFoundError
+from app.events import store
+from app.events.database import Database
+from app.events.definition import Definition
+from app.events.fit import Fit, Learnt, Scorer, Surroundings
+from app.events.schema import fits, scores, state, weather
+from app.geolocation.regions import Regions
+from app.progress import counting
+from app.relevance.geo.stations import Stations
+from app.relevance.geo.track import Fix, Track
+from app.settings import Settings
+
+_LEAST_NEW_TWEETS, _LEAST_NEW_MARKS = 30, 25
+_CHANGES = ("new_tweets", "new_marks", "overhauls")
+
+
+def must_relearn(now: Any) -> bool:
+    """The event has doubled, been marked a good deal, been redefined or lost tweets."""
+    has_doubled = now.new_tweets >= max(now.fitted_tweets, _LEAST_NEW_TWEETS)
+    return bool(has_doubled or now.new_marks >= _LEAST_NEW_MARKS or now.overhauls)
+
+
+class Scoring:
+    def __init__(self, database: Database, regions: Regions, settings: Settings) -> None:
+        self._database, self._regions, self._settings = database, regions, settings
+        self._loaded: tuple[int, Scorer] | None = None
+
+    def scorer(self, connection: sa.Connection) -> Scorer:
+        """That of the fit in use."""
+        number, loaded = store.read_state(connection).fit, self._loaded
+        if not loaded or loaded[0] != number:
+            fit = _read_fit(connection, number)
+            self._loaded = loaded = (
+                number,
+                Scorer(fit, self._surroundings(connection, fit.definition)),
+            )
+        return loaded[1]
+
+    def catch_up(self, connection: sa.Connection) -> None:
+        """Score the tweets written since scores last were. Needs a write transaction."""
+        now = store.read_state(connection)
+        for chunk in store.read_tweets(connection, now.scored) if now.scored < now.revision else ():
+            store.put_scores(connection, now.fit, chunk, self.scorer(connection)(chunk.batch))
+        connection.execute(state.update().values(scored=now.revision))
+
+    @contextlib.contextmanager
+    def alone(self) -> Iterator[None]:
+        """Wait until no other thread or process is refitting, and keep them waiting."""
+        path = self._database.path
+        with FileLock(path.with_name(f".{path.stem}.lock")):
+            yield
+
+    def refit(self, *, force: bool = False) -> None:
+        """If one is due: fit, score everything beside the old scores, then switch. Be `alone`."""
+        with self._database.reading() as connection:
+            then = store.read_state(connection)
+            relearn = force or must_relearn(then)
+            if not relearn and not then.new_weather:
+                return
+            definition = Definition.model_validate(connection.scalar(sa.select(state.c.definition)))
+            around = self._surroundings(connection, definition)
+            chunks = list(store.read_tweets(connection))
+            kept = None if relearn else _read_fit(connection, then.fit).learnt
+
+        batch = store.all_of(chunks)
+        learnt = kept or Learnt.of(batch, definition, self._settings.text_encoder)
+        scorer, number = (
+            Scorer(Fit.of(batch, definition, learnt, around), around),
+            time.time_ns() // 1000,
+        )
+        for chunk in counting(chunks, "scoring", "batches"):
+            values = scorer(chunk.batch)
+            with self._database.writing() as connection:
+                store.put_scores(connection, number, chunk, values)
+
+        with self._database.writing() as connection:
+            connection.execute(
+                fits.insert().values(fit=number, models=scorer.fit.model_dump_json())
+            )
+            connection.execute(state.update().values(fit=number, scored=then.revision))
+            absorbed = ("new_weather", *(_CHANGES if relearn else ()))
+            store.advance(connection, **{name: -getattr(then, name) for name in absorbed})
+            if relearn:
+                connection.execute(state.update().values(fitted_tweets=len(batch)))
+            self._loaded = number, scorer
+            self.catch_up(connection)
+        with self._database.writing() as connection:
+            for table in (scores, fits):  # the old fit, and the remains of any that was killed
+                connection.execute(table.delete().where(table.c.fit < number))
+                connection.execute(table.delete().where(table.c.fit > number))
+
+    def _surroundings(self, connection: sa.Connection, definition: Definition) -> Surroundings:
+        fixes = list(
+            map(Fix.model_validate, connection.execute(sa.select(state.c.track)).scalar_one())
+        )
+        readings = np.array(list(map(tuple, connection.execute(sa.select(weather)))), float)
+        region = None
+        if definition.region:
+            with contextlib.suppress(NotFoundError):  # a deleted region must not stop the stream
+                region = self._regions.open(definition.region).model
+        return Surroundings(
+            Track.of(fixes) if fixes else None,
+            Stations.of(readings) if readings.size else None,
+            region,
+        )
+
+
+def _read_fit(connection: sa.Connection, number: int) -> Fit:
+    return Fit.model_validate_json(
+        connection.execute(sa.select(fits.c.models).where(fits.c.fit == number)).scalar_one()
+    )

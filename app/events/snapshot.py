@@ -1,0 +1,79 @@
+"""The columns that filters read, held in memory.
+
+SQLite needs most of a second to scan and sort a million scores, and numpy a few milliseconds.
+"""
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from app.events.schema import scores, tweets
+from app.events.store import CHUNK
+from app.relevance.batch import Floats
+from indexing.posts import Columns
+
+
+@dataclass(frozen=True)
+class Snapshot(Columns):
+    """In order of arrival. Never changed once made."""
+
+    arrival: Floats
+    original: Floats
+    created_at: Floats
+    lat: Floats
+    lon: Floats
+    location_source: Floats
+    geo_score: Floats
+    text_score: Floats
+    user_score: Floats
+    image_score: Floats
+    tags: Floats
+    automated: Floats
+
+
+class Snapshots:
+    """Keeps the newest snapshot, and reads only what has changed since."""
+
+    def __init__(self) -> None:
+        self._fit, self._scored, self._kept = 0, 0, Snapshot.from_rows([])
+        self._lock = threading.Lock()
+
+    def at(self, connection: sa.Connection, now: Any) -> Snapshot:
+        query = sa.select(*(scores.c[name] for name in Snapshot.kinds())).where(
+            scores.c.fit == now.fit
+        )
+        with self._lock:
+            if now.fit != self._fit or now.overhauls:  # a forget deletes rows before it refits
+                self._kept = _read(connection, query)
+            elif now.scored > self._scored:
+                changed = sa.select(tweets.c.arrival).where(tweets.c.revision > self._scored)
+                self._kept = _merged(
+                    self._kept, _read(connection, query.where(scores.c.arrival.in_(changed)))
+                )
+            elif now.scored < self._scored:  # this reader began before another that is already done
+                return self._kept[
+                    self._kept.arrival
+                    <= (
+                        connection.scalar(query.with_only_columns(sa.func.max(scores.c.arrival)))
+                        or 0
+                    )
+                ]
+            self._fit, self._scored = now.fit, now.scored
+            return self._kept
+
+
+def _read(connection: sa.Connection, query: sa.Select[Any]) -> Snapshot:
+    parts = connection.execute(query.order_by(scores.c.arrival)).partitions(CHUNK)
+    return Snapshot.joined([Snapshot.from_rows([]), *map(Snapshot.from_rows, parts)])
+
+
+def _merged(old: Snapshot, changed: Snapshot) -> Snapshot:
+    rows = np.searchsorted(old.arrival, changed.arrival)
+    is_new = rows == len(old)
+    merged = Snapshot.joined([old, changed[is_new]])
+    for name, column in vars(merged).items():
+        column[rows[~is_new]] = getattr(changed, name)[~is_new]
+    return merged

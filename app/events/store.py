@@ -1,0 +1,115 @@
+"""Reading and writing an event's rows, inside the caller's transaction."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from app.events.database import upsert
+from app.events.fit import Scores
+from app.events.schema import scores, state, tweets, weather
+from app.relevance.batch import Batch, Floats
+from app.relevance.geo.weather_files import Reading
+from app.relevance.text.templates import fingerprint
+from app.tweets.rows import Row
+
+CHUNK = 5_000
+TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
+
+
+@dataclass(frozen=True)
+class Stored:
+    batch: Batch
+    arrival: NDArray[np.int64]
+    original: Floats  # the arrival of the tweet that each repeats, or NaN
+
+
+def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    remaining = iter(rows)
+    while chunk := list(itertools.islice(remaining, CHUNK)):
+        yield chunk
+
+
+def read_state(connection: sa.Connection) -> Any:
+    """The counters of the table `state`."""
+    return connection.execute(
+        sa.select(*(c for c in state.c if c.name not in ("definition", "track")))
+    ).one()
+
+
+def advance(connection: sa.Connection, **counts: int) -> None:
+    connection.execute(
+        state.update().values({name: state.c[name] + n for name, n in counts.items()})
+    )
+
+
+def put_tweets(connection: sa.Connection, batch: Batch) -> int:
+    """Upsert by id, keeping any mark. Returns how many were new."""
+    keys = set(batch.id)
+    added = (
+        len(keys)
+        - connection.execute(sa.select(sa.func.count()).where(tweets.c.id.in_(keys))).scalar_one()
+    )
+    advance(connection, revision=1, new_tweets=added)
+    # A retweet names its source by handle.
+    handles = [
+        (user or author).lstrip("@").casefold()
+        for user, author in zip(batch.user, batch.author, strict=True)
+    ]
+    columns = {name: getattr(batch, name) for name in Batch.kinds() if name != "label"}
+    columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
+    columns["revision"] = [read_state(connection).revision] * len(batch)
+    upsert(connection, tweets, ["id"], columns)
+    return added
+
+
+def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[str]:
+    """Returns the ids that the event does not hold."""
+    advance(connection, revision=1)
+    mark = tweets.update().values(revision=read_state(connection).revision)
+    missing = [
+        key
+        for key, related in marks.items()
+        if not connection.execute(mark.where(tweets.c.id == key).values(label=related)).rowcount
+    ]
+    advance(connection, new_marks=len(marks) - len(missing))
+    return missing
+
+
+def put_scores(connection: sa.Connection, fit: int, stored: Stored, values: Scores) -> None:
+    keys = {"fit": [fit] * len(values), "arrival": stored.arrival}
+    upsert(connection, scores, list(keys), keys | {"original": stored.original} | vars(values))
+
+
+def put_weather(connection: sa.Connection, readings: Sequence[Reading]) -> None:
+    """Wind and rain may come in separate files, so a blank does not replace a value."""
+    for name in ("wind_mph", "rain_in"):
+        rows = [(r.lat, r.lon, r.time.timestamp(), getattr(r, name)) for r in readings]
+        table = np.array([row for row in rows if row[-1] is not None], float).reshape(-1, 4)
+        keys = ["lat", "lon", "time"]
+        upsert(connection, weather, keys, dict(zip([*keys, name], table.T, strict=True)))
+
+
+def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[Stored]:
+    """In chunks. Of copies, the original is the earliest that is not a retweet."""
+    twin = tweets.alias()
+    original = (
+        sa.select(twin.c.arrival)
+        .where(twin.c.fingerprint == tweets.c.fingerprint)
+        .order_by(twin.c.is_retweet, twin.c.created_at, twin.c.arrival)
+        .limit(1)
+        .scalar_subquery()
+    )
+    query = sa.select(tweets.c.arrival, sa.func.nullif(original, tweets.c.arrival), *TWEET_COLUMNS)
+    query = query.where(tweets.c.revision > after_revision) if after_revision else query
+    for rows in connection.execute(query).partitions(CHUNK):
+        arrival, repeats = np.array([row[:2] for row in rows], float).T
+        yield Stored(Batch.from_rows([row[2:] for row in rows]), arrival.astype(int), repeats)
+
+
+def all_of(chunks: Sequence[Stored]) -> Batch:
+    return Batch.joined([Batch.from_rows([]), *(chunk.batch for chunk in chunks)])

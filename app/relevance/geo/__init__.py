@@ -1,0 +1,1 @@
+"""How hard the storm hit the place that a tweet came from."""

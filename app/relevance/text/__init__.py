@@ -1,0 +1,1 @@
+"""Whether a text is about the event, and what it reports."""

@@ -1,0 +1,88 @@
+"""Posts that a program wrote from a template, and posts that repeat another."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from app.relevance.batch import Batch
+
+_AD = re.compile(r"#(?:hiring|jobs?|careerarc)\b|#\w*(?:realestate|forsale)\b")
+_MEASURE = re.compile(
+    r"\b(?:temp|hum|baro|press|dew|wind|gust|rain|uv)\w*\W{0,3}(?:[a-z]{1,8}\W{1,3}){0,2}\d"
+)
+_APP = re.compile(r"i'm at |just posted a (?:photo|video)")
+_TOKEN = re.compile(r"[^\W\d]+|\d+")
+_RETWEET = re.compile(r"rt @(\w+):? ?")
+_TRIMMINGS = re.compile(r"http\S*|(?:via )?@\w+|&amp;")
+_LEAST_POSTS, _MOST_POSTS, _LEAST_STOCK = 8, 200, 4
+_SHORT_WORDS, _COMPARED_CHARS = 8, 90
+
+
+def is_routine(text: str) -> bool:
+    """An ad, or a weather station's reading."""
+    lower = text.lower()
+    return bool(_AD.search(lower)) or len(_MEASURE.findall(lower)) >= 3
+
+
+@dataclass(frozen=True)
+class Templates:
+    """For each author who posts from a template, the words that recur in it."""
+
+    stock: dict[str, frozenset[str]] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, batch: Batch) -> Self:
+        posts = defaultdict(list)
+        for author, text, is_retweet in zip(
+            batch.author, batch.text, batch.is_retweet, strict=True
+        ):
+            if author and not is_retweet:
+                posts[author].append(text)
+        stock = {}
+        for author, texts in posts.items():
+            if len(texts) >= _LEAST_POSTS:
+                sample = texts[:: len(texts) // _MOST_POSTS + 1]
+                uses = Counter(word for text in sample for word in set(_tokens(text)))
+                common = frozenset(
+                    word for word, count in uses.items() if count >= max(0.3 * len(sample), 6)
+                )
+                if len(common) >= _LEAST_STOCK:
+                    stock[author] = common
+        return cls(stock)
+
+    def are_automated(self, batch: Batch) -> NDArray[np.bool_]:
+        return np.array(list(map(self._is_automated, batch.author, batch.text)), bool)
+
+    def _is_automated(self, author: str, text: str) -> bool:
+        if stock := self.stock.get(author):
+            tokens = _tokens(text)
+            usual = [token for token in tokens if token in stock]
+            if len(set(usual)) >= _LEAST_STOCK and len(usual) >= len(tokens) / 2:
+                return True
+        return bool(_APP.match(text.lower())) or is_routine(text)
+
+
+def fingerprint(text: str, author: str) -> int:
+    """Equal for a tweet, its retweets, and copies that differ in links, handles or their ending.
+
+    Neighbours who each write "power is out" are not copying, so a short text's author counts.
+    """
+    lower = text.lower()
+    if retweet := _RETWEET.match(lower):
+        author, lower = retweet[1], lower[retweet.end() :]
+    words = _TOKEN.findall(_TRIMMINGS.sub(" ", lower))
+    content = " ".join(words)[:_COMPARED_CHARS] or lower
+    key = f"{author}:{content}" if len(words) < _SHORT_WORDS else content
+    return xxh3_64_intdigest(key.encode()) >> 1
+
+
+def _tokens(text: str) -> list[str]:
+    return [
+        "0" if token.isdigit() else token
+        for token in _TOKEN.findall(_TRIMMINGS.sub(" ", text.lower()))
+    ]

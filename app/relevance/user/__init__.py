@@ -1,0 +1,1 @@
+"""How much an account resembles those that Twitter verified."""
