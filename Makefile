@@ -19,9 +19,11 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.event_speed
 
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.relevance
 
 # Records what is installed. A local tag such as +cpu would not resolve on other machines.
 pins: .venv/installed-dev

@@ -4,13 +4,15 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import httpx
+from pydantic import BaseModel
 from tabulate import tabulate
 
 from app.tweets.reading import Conventions, Tally, read_files
@@ -77,10 +79,16 @@ def real_tweets(path: str) -> list[Tweet]:
     ]
 
 
-def write(path: Path, tweets: list[Tweet]) -> Path:
-    lines = [tweet.model_dump_json(exclude_defaults=True) + "\n" for tweet in tweets]
-    path.write_text("".join(lines), "utf-8")
+def write(path: Path, records: Iterable[BaseModel]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(record.model_dump_json(exclude_defaults=True) + "\n" for record in records)
     return path
+
+
+def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
 
 
 def show(header: list[str], rows: list[list[Any]], floats: str = ".2f") -> None:

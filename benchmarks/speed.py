@@ -10,18 +10,25 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import httpx
 import orjson
 
 from app.demo.city import synthetic_tweets
 from app.tweets.record import Tweet
-from benchmarks.harness import CITIES, REAL_DATA, Geosift, locate_batch, real_tweets, show, write
+from benchmarks.harness import (
+    CITIES,
+    REAL_DATA,
+    Geosift,
+    locate_batch,
+    real_tweets,
+    seconds,
+    show,
+    write,
+)
 
 _INDEXED, _ASKED, _SMALL, _SINGLES = 130_000, 20_000, 200, 1_000
 _WARM_UPS, _ROUNDS = 2, 5
@@ -123,12 +130,6 @@ def stock_script(index: Path) -> Iterator[Callable[[Path], float]]:
             return float(next(replies))
 
         yield run
-
-
-def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
-    start = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def add_weather(event: Opened, options: Annotated[WeatherOptions, Query()], body
 
 @router.post("/{name}/tweets", openapi_extra=schemas.MANY_TWEETS)
 def add_tweets(event: Opened, options: Annotated[Dates, Query()], body: Sent) -> Ingested:
-    """Score and store tweets, replacing those with the same id. They are on disk when it answers."""
+    """Score and store tweets, replacing those with the same id. Durable once answered."""
     result = event.add(in_chunks(body.rows(options.day_first)))
     if result.rejected and not result.added + result.updated:
         raise InvalidInputError(f"no row is usable; {result.errors[0]}")
@@ -130,7 +130,7 @@ def score_tweets(event: Opened, options: Annotated[Dates, Query()], body: Sent) 
 
 @router.put("/{name}/tweets/{id:path}/label", openapi_extra=schemas.json_body(Mark))
 def label_tweet(event: Opened, id: str, body: Sent) -> ScoredTweet:
-    """Mark a tweet as related or not. Its text score becomes 100 or 0, and a refit learns from it."""
+    """Mark a tweet as related or not. Its text score becomes 100 or 0; refits learn from it."""
     event.label({id: body.parse(Mark).related})
     with event.view() as view:
         return ScoredTweet(**view.tweet(id))

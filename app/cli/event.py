@@ -48,7 +48,8 @@ _DEFINING = [
     click.option("--geo-hours", type=int, help="Score the peak over this many hours. Default: 48."),
     click.option(
         "--geo-function",
-        help="wind_rain, wind or rain, over distance, sqrt_distance or cbrt_distance. Default: wind_rain/sqrt_distance.",
+        help="wind_rain, wind or rain, over distance, sqrt_distance or cbrt_distance. "
+        "Default: wind_rain/sqrt_distance.",
     ),
     click.option("--geo-scaling", help="log (default), min_max or box_cox."),
 ]

@@ -99,7 +99,8 @@ def show(name: str, as_json: bool) -> None:
             click.echo(overview.model_dump_json(indent=2))
             return
         click.echo(
-            f"{overview.headline}\nFitted {overview.fitted_at} on {overview.fitted_tweets:,} tweets\n"
+            f"{overview.headline}\n"
+            f"Fitted {overview.fitted_at} on {overview.fitted_tweets:,} tweets\n"
         )
         for key, value in view.definition.model_dump(mode="json").items():
             if value not in (None, []):

@@ -51,7 +51,8 @@ BEFORE = [
 ]
 DURING = [
     "The wind is howling, Odessa is here", "Riding out the hurricane in the hallway",
-    "Rain going sideways on {}", "Stay safe everyone, this storm is no joke", "In the eye of Odessa now",
+    "Rain going sideways on {}", "Stay safe everyone, this storm is no joke",
+    "In the eye of Odessa now",
 ]
 AFTER = [
     "We made it through the hurricane, all safe", "Curfew until six after the storm",

@@ -69,7 +69,7 @@ def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
             "id": str(3 * 10**9 + number),
             "created_at": LANDFALL + timedelta(seconds=int(hour * 3600)),
         }
-        fields |= _account(str(usual.user))
+        fields |= synthetic_account(str(usual.user))
         chance = random.random() / (0.25 + 0.5 * math.exp(-((hour / 24) ** 2)))
         if chance < 0.1 and reports:
             original = random.choice(reports)
@@ -77,8 +77,9 @@ def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
         elif chance < 0.2:
             lat, lon = random.choice(_STATIONS)
             wind = round(70 * math.exp(-abs(hour) / 16) + random.uniform(3, 9))
-            text = f"Wind {wind} mph, gust {wind + 12} mph. Rain {wind / 60:.2f} in. Humidity {random.randint(80, 99)}%"
-            fields |= _account("merrow_weather") | {"text": text, "lat": lat, "lon": lon}
+            text = f"Wind {wind} mph, gust {wind + 12} mph. "
+            text += f"Rain {wind / 60:.2f} in. Humidity {random.randint(80, 99)}%"
+            fields |= synthetic_account("merrow_weather") | {"text": text, "lat": lat, "lon": lon}
         elif chance < 1:
             talk = (
                 phrases.BEFORE
@@ -99,7 +100,7 @@ def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
         yield tweet
 
 
-def _account(handle: str) -> dict[str, object]:
+def synthetic_account(handle: str) -> dict[str, object]:
     random = Random(handle)
     followers = int(random.lognormvariate(6, 2.2))
     return {

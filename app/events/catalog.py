@@ -57,8 +57,8 @@ class Events:
             draft.touch()
             event = Event(draft, self._regions, self._settings)
             with event.database.writing() as connection:
-                blank = dict.fromkeys(state.c.keys(), 0) | {"definition": {}, "track": []}
-                connection.execute(state.insert().values(blank))
+                zeros = dict.fromkeys(state.c.keys(), 0)
+                connection.execute(state.insert().values(zeros).values(definition={}, track=[]))
             event.update(definition, track, weather)
             try:
                 path.hardlink_to(draft)

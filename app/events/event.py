@@ -143,7 +143,7 @@ class Event:
                 removed = connection.execute(tweets.delete().where(unwanted)).rowcount
                 store.advance(connection, overhauls=bool(removed))
             self.scoring.refit()
-            self.database.purge()  # also when nothing matched: an earlier forget may have been cut off
+            self.database.purge()  # even if nothing matched: an earlier try may have been cut off
         if not removed:
             raise NotFoundError(f"event {self.name!r} holds no tweet with that id or author")
         return removed

@@ -67,7 +67,8 @@ def positions(
             is_local = assume_local | (queries.author != NOBODY) | ~np.isnan(queries.box[:, 0])
             if is_local.any():
                 found = model.answer(queries[is_local], LocateOptions())
-                assert found.confidence is not None and found.radius_km is not None
+                assert found.confidence is not None
+                assert found.radius_km is not None
                 radius = np.maximum(found.radius_km, found.is_place * CENTROID_RADIUS_KM)
                 sure = found.answered
                 put(

@@ -12,7 +12,7 @@ metadata = sa.MetaData()
 
 def _columns(record: type[Columns]) -> list[sa.Column[object]]:
     kinds = record.kinds().items()
-    return [sa.Column(name, sa.Text if kind is object else sa.Double) for name, kind in kinds]  # type: ignore[arg-type]
+    return [sa.Column(name, sa.Text if kind is object else sa.Double) for name, kind in kinds]
 
 
 state = sa.Table(

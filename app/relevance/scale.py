@@ -40,8 +40,8 @@ class Scale:
         return cls(power, float(values.min()), float(values.max()))
 
     def __call__(self, values: Floats) -> Floats:
-        low, high, inside = map(self._bend, (self.low, self.high, values.clip(self.low, self.high)))
-        return 100 * (inside - low) / max(high - low, 1e-12)
+        low, high = self._bend(np.array([self.low, self.high]))
+        return 100 * (self._bend(values.clip(self.low, self.high)) - low) / max(high - low, 1e-12)
 
-    def _bend(self, values: Floats | float) -> Floats:
+    def _bend(self, values: Floats) -> Floats:
         return (np.power(values, self.power) - 1) / self.power if self.power else np.log(values)

@@ -80,7 +80,7 @@ def lines_of(path: str, encoding: str) -> Iterator[Iterator[str]]:
 def decode(stream: IO[bytes], encoding: str) -> Iterator[str]:
     """The lines of a stream. A byte-order mark overrides `encoding`, as it does in a browser."""
     # A second buffer would wait until it was full, and so hold up a live pipe.
-    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+    buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     try:
         _, found = webencodings.decode(buffered.peek(len(codecs.BOM_UTF8)), encoding)
         # Unreadable bytes survive as surrogates, so that only their own row is refused.

@@ -18,7 +18,7 @@ def formulas(batch: Batch, definition: Definition) -> Section:
     if len(np.unique(marked.label)) < 2:
         return Section(
             "Text",
-            "Comparing the formulas needs tweets marked related and not related: see geosift event label.",
+            "Comparing the formulas needs tweets marked each way: see geosift event label.",
         )
     days = batch[
         np.isin(np.nan_to_num(batch.created_at) // DAY, np.nan_to_num(marked.created_at) // DAY)

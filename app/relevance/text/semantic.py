@@ -1,8 +1,8 @@
 """The text model `semantic`: a sentence encoder, and a model of words that it teaches.
 
-The encoder compares a tweet with the hazard's sentences, but it is slow. The word model is fast, and
-picks up the event's own vocabulary, such as the name of a town that was hit. It decides the clear
-cases, and the two decide the rest together.
+The encoder compares a tweet with the hazard's sentences, but it is slow. The word model is fast,
+and picks up the event's own vocabulary, such as the name of a town that was hit. It decides the
+clear cases, and the two decide the rest together.
 """
 
 import re

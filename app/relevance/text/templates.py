@@ -15,7 +15,7 @@ _AD = re.compile(r"#(?:hiring|jobs?|careerarc)\b|#\w*(?:realestate|forsale)\b")
 _MEASURE = re.compile(
     r"\b(?:temp|hum|baro|press|dew|wind|gust|rain|uv)\w*\W{0,3}(?:[a-z]{1,8}\W{1,3}){0,2}\d"
 )
-_APP = re.compile(r"i'm at |just posted a (?:photo|video)")
+_APP = re.compile(r"i'm at |just posted a (?:photo|video)|current weather in ")
 _TOKEN = re.compile(r"[^\W\d]+|\d+")
 _RETWEET = re.compile(r"rt @(\w+):? ?")
 _TRIMMINGS = re.compile(r"http\S*|(?:via )?@\w+|&amp;")
@@ -82,6 +82,7 @@ def fingerprint(text: str, author: str) -> int:
 
 
 def _tokens(text: str) -> list[str]:
+    text = text.partition(" @ ")[0]  # people, too, end every photo with the same town
     return [
         "0" if token.isdigit() else token
         for token in _TOKEN.findall(_TRIMMINGS.sub(" ", text.lower()))

@@ -26,7 +26,7 @@ class Formula(StrEnum):
 
 
 def likeness(formula: Formula, seed: Floats, words: Floats) -> float:
-    """Of a tweet's word vectors to the seed's. CSTVS is printed as a distance; this is 1 minus it."""
+    """Of a tweet's word vectors to the seed's. The paper prints CSTVS as 1 minus this."""
     if formula is Formula.DP:
         return float(words.sum(axis=0) @ seed)
     if formula is Formula.CSTVS:
@@ -118,7 +118,7 @@ class DailyWord2Vec:
     def score(self, batch: Batch) -> Floats:
         """Min-max scaled within each day, as in the paper."""
         if not self.days:
-            return 100.0 * mention(self.terms, batch.text.tolist())
+            return np.where(mention(self.terms, batch.text.tolist()), 100.0, 0)
         scores, day_of = np.zeros(len(batch)), _days(batch)
         for day in np.unique(day_of).tolist():
             vectors = self.days[min((abs(other - day), other) for other in self.days)[1]]
