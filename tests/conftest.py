@@ -1,7 +1,14 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+from app.demo.storm import TERMS, synthetic_track, synthetic_weather
+from app.errors import UnavailableError
+from app.events.catalog import Events
+from app.events.definition import Definition
 from app.geolocation.regions import Regions
+from app.relevance.text.encoder import embed
 from app.settings import Settings
 from benchmarks.harness import Geosift
 from tests import samples
@@ -50,3 +57,32 @@ def regions(tmp_path):
 @pytest.fixture
 def fresh(tmp_path):
     return Geosift(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The default text encoder, which is downloaded once."""
+    name = Settings().text_encoder
+    try:
+        embed(name, ["hello"])
+    except UnavailableError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("the text encoder cannot be downloaded")
+    return name
+
+
+@pytest.fixture
+def events(tmp_path):
+    return Events(Settings(home=tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def storm(home, encoder):
+    """The synthetic storm over `city`, in the shared folder. No test may change its tweets."""
+    definition = Definition(terms=TERMS, region="city")
+    event = Events(Settings(home=home)).create(
+        "storm", definition, synthetic_track(), synthetic_weather()
+    )
+    samples.add(event, samples.STORM)
+    return event

@@ -5,13 +5,17 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from app.demo.city import synthetic_tweets
+from app.demo.storm import storm_tweets
+from app.events.filters import Listing
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
 from app.tweets.record import Tweet
+from app.tweets.rows import Row
 from indexing.sphere import distance_km
 
 _CITY = list(synthetic_tweets(7_000))
 HISTORY, LATER = _CITY[:6_000], _CITY[6_000:]
+STORM = list(storm_tweets(1_500, len(_CITY)))
 
 BAKERY, HARBOUR, CHAPEL = (50.100, -5.500), (50.130, -5.540), (50.070, -5.460)
 _TALK = {
@@ -55,3 +59,12 @@ def errors(tweets, locations):
 
 def without(tweets, *fields):
     return [tweet.model_copy(update=dict.fromkeys(fields)) for tweet in tweets]
+
+
+def add(event, tweets):
+    return event.add([[Row("", tweet=tweet) for tweet in tweets]])
+
+
+def listed(event, **conditions):
+    with event.view() as view:
+        return list(view.export(Listing(**{"sort": "arrival"} | conditions)))

@@ -1,16 +1,13 @@
 """Routes that read an event's scored tweets."""
 
-import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api import schemas
 from app.api.bodies import CSV, JSON, NDJSON
+from app.api.downloads import Download
 from app.api.events import Opened
 from app.errors import InvalidInputError
 from app.events.filters import Conditions, Filter, Listing, Moment, seconds_of
@@ -59,12 +56,11 @@ def list_tweets(event: Opened, options: Annotated[PageOptions, Query()]) -> Resp
         with event.view() as view:
             WRITERS[f".{options.format}"](view.export(options), out, COLUMNS)
 
-    disposition = {"content-disposition": f'attachment; filename="{event.name}.{options.format}"'}
-    return StreamingResponse(_streamed(write), 200, disposition, _MEDIA_TYPES[options.format])
+    return Download(write, f"{event.name}.{options.format}", _MEDIA_TYPES[options.format])
 
 
 @router.get("/summary")
-def summary(event: Opened, options: Annotated[Filter, Query()]) -> Summary:
+def summary(event: Opened, options: Annotated[Listing, Query()]) -> Summary:
     """Histograms and a timeline for a filter, and how many tweets each minimum removes."""
     with event.view() as view:
         return view.summary(options)
@@ -98,18 +94,3 @@ def show_filter(event: Opened, filter: str) -> Conditions:
     """One filter's conditions."""
     with event.view() as view:
         return view.resolve(Filter(filter=filter))
-
-
-def _streamed(write: Callable[[IO[bytes]], None]) -> Iterator[bytes]:
-    """What a writer writes, through a pipe, so that it runs no faster than the client reads."""
-    source, sink = os.pipe()
-
-    def run() -> None:
-        with os.fdopen(sink, "wb", 2**16) as out:
-            write(out)
-
-    with ThreadPoolExecutor(1) as pool, os.fdopen(source, "rb") as pipe:
-        writing = pool.submit(run)
-        while piece := pipe.read(2**18):
-            yield piece
-        writing.result()  # a failure breaks the connection, so the file cannot pass for whole

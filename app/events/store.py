@@ -55,11 +55,9 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
         - connection.execute(sa.select(sa.func.count()).where(tweets.c.id.in_(keys))).scalar_one()
     )
     advance(connection, revision=1, new_tweets=added)
-    # A retweet names its source by handle.
-    handles = [
-        (user or author).lstrip("@").casefold()
-        for user, author in zip(batch.user, batch.author, strict=True)
-    ]
+    # A retweet names its source by handle. Tweets with no author are each by someone else.
+    names = zip(batch.user, batch.user_id, batch.id, strict=True)
+    handles = [(user or user_id or key).lstrip("@").casefold() for user, user_id, key in names]
     columns = {name: getattr(batch, name) for name in Batch.kinds() if name != "label"}
     columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
     columns["revision"] = [read_state(connection).revision] * len(batch)

@@ -1,0 +1,195 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from app.demo.storm import LANDFALL, TERMS, synthetic_track, synthetic_weather
+from app.errors import ConflictError, NotFoundError, UnreadableDataError
+from app.events.catalog import Events
+from app.events.definition import Definition
+from app.events.filters import Listing
+from app.events.schema import metadata
+from app.settings import Settings
+from app.tweets.record import Tweet
+from tests.samples import BAKERY, HARBOUR, STORM, add, listed, village
+
+PLAIN = Definition(terms=TERMS, text_model="word2vec")
+
+
+@pytest.fixture
+def event(events):
+    return events.create("e", PLAIN)
+
+
+def test_the_migrations_give_the_schema(event):
+    with event.database.reading() as connection:
+        differences = compare_metadata(MigrationContext.configure(connection), metadata)
+    assert [each for each in differences if not each[1].name.startswith("words")] == []
+
+
+def test_an_event_works_from_its_first_tweet_and_without_a_track(event):
+    add(event, [Tweet(text="Odessa is here")])
+    [tweet] = listed(event, filter="related")
+    assert (tweet["geo_score"], tweet["user_score"], tweet["image_score"]) == (None, None, 0)
+    assert tweet["unscored"] == {"geo": "no_track", "user": "no_followers_count"}
+
+
+def test_tweets_are_upserted_by_id_or_by_content(event):
+    add(event, [Tweet(id="1", text="old words"), Tweet(text="no id")])
+    assert len(listed(event, q="old")) == 1
+    result = add(
+        event, [Tweet(id="1", text="hurricane"), Tweet(text="no id"), Tweet(id="2", text="x")]
+    )
+    assert (result.added, result.updated) == (1, 2)
+    assert [(t["text"], t["text_score"]) for t in listed(event)] == [
+        ("hurricane", 100),
+        ("no id", 0),
+        ("x", 0),
+    ]
+    assert listed(event, q="old") == []
+
+
+def test_it_refits_as_it_doubles_and_scores_hold_still_between(event):
+    add(event, STORM[:400])
+    before = listed(event)
+    add(event, STORM[400:700])
+    assert (event.overview().fitted_tweets, listed(event)[:400]) == (400, before)
+    add(event, STORM[700:800])
+    assert event.overview().fitted_tweets == 800
+
+
+def test_a_track_and_weather_that_come_late_rescore_the_tweets(event):
+    add(event, STORM[600:700])
+    event.update(track=synthetic_track())
+    from_track = listed(event, location_source="geotag")
+    event.update(weather=synthetic_weather())
+    from_stations = listed(event, location_source="geotag")
+    assert {t["weather_source"] for t in from_track} == {"track"}
+    assert {t["weather_source"] for t in from_stations} == {"stations"}
+    assert [t["geo_score"] for t in from_track] != [t["geo_score"] for t in from_stations]
+
+
+def test_a_reader_keeps_its_snapshot_through_a_refit_and_a_stale_cursor_is_refused(event):
+    add(event, STORM[:200])
+    before, by_score, by_time = (
+        listed(event),
+        Listing(sort="-text_score", limit=5),
+        Listing(limit=5),
+    )
+    with event.view() as view:
+        cursors = [view.page(wanted)["next"] for wanted in (by_score, by_time)]
+        event.update(track=synthetic_track())
+        assert listed(event) != before
+        assert list(view.export(Listing(sort="arrival"))) == before
+    with event.view() as view:
+        assert len(view.page(by_time, cursors[1])["tweets"]) == 5
+        with pytest.raises(ConflictError, match="rescored"):
+            view.page(by_score, cursors[0])
+
+
+def test_writers_side_by_side_lose_nothing(event, tmp_path):
+    def write(start):
+        own = Events(Settings(home=tmp_path / "home")).open("e")
+        for at in range(start, 600, 60):
+            add(own, STORM[at : at + 20])
+            assert STORM[at].id in {tweet["id"] for tweet in listed(own)}
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(write, (0, 20, 40)))
+    assert len(listed(event)) == 600
+
+
+def test_a_mark_sets_the_score_and_survives_an_update(event):
+    add(event, [Tweet(id="1", text="hurricane cocktail")])
+    assert event.label({"1": False, "2": True}) == ["2"]
+    add(event, [Tweet(id="1", text="hurricane cocktails")])
+    assert [(t["label"], t["text_score"]) for t in listed(event)] == [(False, 0)]
+    event.label({"1": None})
+    assert [(t["label"], t["text_score"]) for t in listed(event)] == [(None, 100)]
+
+
+def test_the_original_is_the_earliest_that_is_not_a_retweet(event):
+    add(
+        event,
+        [
+            Tweet(id="rt", user="b", text="RT @A: power is out"),
+            Tweet(id="own", user="a", text="power is out"),
+        ],
+    )
+    assert [tweet["duplicate_of"] for tweet in listed(event)] == ["own", None]
+
+
+def test_short_reports_without_authors_are_not_copies(event):
+    add(event, [Tweet(id=key, text="power is out") for key in "ab"])
+    assert len(listed(event, duplicates=False)) == 2
+
+
+@pytest.mark.parametrize("model", ["word2vec", "semantic"])
+def test_forget_leaves_no_trace_on_disk(events, encoder, tmp_path, model):
+    def traces():
+        files = [path.read_bytes().lower() for path in tmp_path.rglob("*") if path.is_file()]
+        return {
+            mark for mark in (b"qqzzxxvv", b"hiddenhandle") for content in files if mark in content
+        }
+
+    event = events.create("e", Definition(terms=TERMS, text_model=model))
+    secrets = [
+        Tweet(user="HiddenHandle", created_at=LANDFALL, text=f"odessa qqzzxxvv is on fire {n}")
+        for n in range(12)
+    ]
+    add(event, STORM[500:1000] + secrets)
+    assert len(traces()) == 2
+    assert event.forget([], ["@hiddenhandle"]) == 12
+    assert (traces(), len(listed(event))) == (set(), 500)
+    with pytest.raises(NotFoundError):
+        event.forget(["absent"], [""])
+
+
+def test_positions_join_the_two_papers(events, regions):
+    regions.build("village", village())
+    town, state = (-5.6, 50.0, -5.4, 50.2), (-6.0, 50.0, 1.0, 55.0)
+    cases = [
+        ({"lat": 1, "lon": 2, "place_bbox": town}, "geotag", (1, 2)),
+        ({"user": "villager1", "text": "good morning"}, "predicted", HARBOUR),
+        ({"user": "stranger"}, None, (None, None)),
+        ({"place_bbox": town}, "predicted", BAKERY),
+        ({"place_bbox": state, "text": "hello"}, None, (None, None)),
+        ({"place_bbox": (10, 20, 10.2, 20.2), "user": "villager1"}, "place", (20.1, 10.1)),
+        ({"user": "villager1", "is_retweet": True}, None, (None, None)),
+    ]
+    event = events.create("e", PLAIN.model_copy(update={"region": "village"}))
+    add(
+        event,
+        [
+            Tweet(**{"id": str(n), "text": "sourdough bakery"} | case[0])
+            for n, case in enumerate(cases)
+        ],
+    )
+    found = listed(event)
+    assert [(t["location_source"], (t["lat"], t["lon"])) for t in found] == [
+        case[1:] for case in cases
+    ]
+    assert found[5]["radius_km"] == pytest.approx(15.3, abs=0.1)
+    event.update(PLAIN.model_copy(update={"region": "village", "assume_local": True}))
+    assert listed(event)[2]["location_source"] == "predicted"
+
+
+def test_a_failed_creation_leaves_nothing(events, event):
+    with pytest.raises(NotFoundError, match="region"):
+        events.create("other", PLAIN.model_copy(update={"region": "absent"}))
+    with pytest.raises(ConflictError):
+        events.create("e", PLAIN)
+    assert events.names() == ["e"]
+
+
+def test_damaged_and_newer_events_get_a_message(event, tmp_path):
+    with closing(sqlite3.connect(event.database.path)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = 'future'")
+    with pytest.raises(UnreadableDataError, match="newer geosift"):
+        Events(Settings(home=tmp_path / "home")).open("e")
+    event.database.path.write_bytes(b"torn" * 2000)
+    with pytest.raises(UnreadableDataError, match="damaged"):
+        listed(event)

@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from app.demo.storm import TERMS
+from app.relevance.batch import Batch
+from app.relevance.text.hazards import Hazard, criteria_for
+from app.relevance.text.semantic import Semantic
+from app.relevance.text.tags import Tag, tags_of
+from app.relevance.text.templates import Templates, fingerprint
+from app.relevance.text.terms import mention
+from app.relevance.text.word2vec import DailyWord2Vec, Formula, likeness
+from app.tweets.record import Tweet
+from tests.samples import STORM
+
+RELATED = [
+    "Trees down and the roof is torn off after the storm",
+    "We evacuated to the shelter",
+    "#Odessa",
+]
+UNRELATED = ["Best tacos in town", "We're hiring a cook #job", "Happy birthday sis", "", "😊"]
+
+
+def batch(texts, **fields):
+    return Batch.of([Tweet(text=text, **fields) for text in texts])
+
+
+@pytest.fixture(scope="module")
+def semantic(encoder):
+    return Semantic(encoder, tuple(TERMS), criteria_for(Hazard.GENERAL, TERMS))
+
+
+@pytest.mark.parametrize("tweets", [[], STORM], ids=["from the first tweet", "taught"])
+def test_semantic_needs_no_labels_and_ignores_the_batch(semantic, tweets):
+    model = semantic.fitted(Batch.of(tweets))
+    scores = model.score(batch(RELATED + UNRELATED))
+    assert scores[:3].min() > 50 > scores[3:].max()
+    alone = [model.score(batch([text]))[0] for text in RELATED + UNRELATED]
+    assert scores == pytest.approx(alone, abs=1e-9)
+
+
+def test_marks_teach_it_about_unmarked_tweets(semantic):
+    marked = batch([f"The kapok marina gate {n} is jammed" for n in range(20)] + UNRELATED * 4)
+    taught = semantic.fitted(replace(marked, label=np.repeat([1.0, 0], 20)))
+    unseen = batch(["Gates still jammed over at kapok marina"])
+    assert semantic.score(unseen) < 50 < taught.score(unseen)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("IRMA's coming", True),
+        ("#HurricaneIrma2017", True),
+        ("flooding here", True),
+        ("#StormSurge", True),
+        ("confirmation", False),
+        ("floodlights", False),
+        ("thanks @irma", False),
+        ("https://t.co/irma", False),
+        ("#canadian", False),
+    ],
+)
+def test_terms(text, found):
+    assert mention(("irma", "flood", "storm surge", "ian", "c++"), [text]) == found
+
+
+def test_the_four_formulas():
+    seed, words = np.array([2.0, 0]), np.array([[3.0, 0], [0, 4]])
+    assert [likeness(formula, seed, words) for formula in Formula] == pytest.approx(
+        [6, 0.6, 0.5, 0.5**0.5]
+    )
+
+
+def test_word2vec_has_a_model_a_day_and_repeats_from_its_seed():
+    tweets = Batch.of(STORM)
+    first, again, other = (
+        DailyWord2Vec(tuple(TERMS), Formula.DP, seed).fitted(tweets) for seed in (0, 0, 1)
+    )
+    scores, mentions = first.score(tweets), mention(tuple(TERMS), tweets.text.tolist())
+    assert len(first.days) == 5
+    assert scores.tolist() == again.score(tweets).tolist() != other.score(tweets).tolist()
+    assert (scores.min(), scores.max()) == (0, 100)
+    assert scores[mentions].mean() > scores[~mentions].mean()
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("Our street is flooded and the power’s out", Tag.FLOOD | Tag.POWER),
+        ("Closed due to flooding on Route 9 #traffic", Tag.FLOOD),
+        ("Big oak came down on the fence", Tag.DESTRUCTION),
+        ("Bridge is closed", Tag.DESTRUCTION),
+        ("#NoPower", Tag.POWER),
+        ("Trapped in the attic, please send help", Tag.HELP),
+        ("No damage and we never lost power", 0),
+        ("Flash flood warning until 5", 0),
+        ("Hoping the roof won't collapse", 0),
+        ("Need help? Call our hotline", 0),
+        ("Flood damage technician wanted #hiring", 0),
+        ("Wind 5 mph. Rain 0.1 in. Humidity 90%. Flooding: 0", 0),
+    ],
+)
+def test_tags(text, tags):
+    assert tags_of([text]) == tags
+
+
+def test_a_template_is_learnt_from_its_author():
+    roads = ["Elm", "Oak", "Pine", "Bay", "Key", "Hill", "Cove", "Dune", "Reef", "Gulf"]
+    bot = batch(
+        [f"Slow traffic on {road} near exit {n}, delay {n} mins" for n, road in enumerate(roads)],
+        user="bot",
+    )
+    templates = Templates.fit(bot)
+    texts = ["Slow traffic on Palm near exit 77, delay 2 mins", "Our feed is back after a break"]
+    assert templates.are_automated(batch(texts, user="bot")).tolist() == [True, False]
+    assert not templates.are_automated(batch(texts, user="ann")).any()
+
+
+def test_copies_share_a_fingerprint_but_neighbours_do_not():
+    long = "Water is over the sea wall at the north end of Heron Street "
+    long += "and the police have now closed the whole road"
+    copies = [f"{long} https://t.co/a", f"RT @Ann: {long[:100]}…", f"{long.upper()}! via @ann"]
+    assert len({fingerprint(text, str(n)) for n, text in enumerate(copies)}) == 1
+    assert fingerprint("Power is out", "ann") == fingerprint("RT @Ann: Power is out", "bob")
+    assert fingerprint("Power is out", "ann") != fingerprint("Power is out", "bob")
