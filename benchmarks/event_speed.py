@@ -101,7 +101,6 @@ def time_filters(client: httpx.Client) -> None:
     def median_ms(route: str, query: str) -> float:
         return 1000 * statistics.median(seconds(get, route, query) for _ in range(7))
 
-    print(f"The first request, which loads the scores: {seconds(get, 'tweets', ''):.1f} s\n")
     rows = [
         [
             query or "none",

@@ -16,6 +16,7 @@ from app.api.access import HostCheck, is_loopback, key_check
 from app.errors import ConflictError, GeosiftError, InvalidInputError
 from app.events.background import BackgroundRefits
 from app.events.catalog import Events
+from app.events.filters import Listing
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
 from app.geolocation.regions import Regions
@@ -54,7 +55,7 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
             f"set GEOSIFT_API_KEY to listen on {host!r}; without a key only loopback is allowed"
         )
     app = create_app(settings, host)
-    _warm_up(app.state.regions)
+    _warm_up(app.state.regions, app.state.events)
     gc.freeze()  # or each big batch has the collector walk every imported module again
     with listen(host, port) as listener:
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
@@ -72,7 +73,11 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _warm_up(store: Regions) -> None:
+def _warm_up(store: Regions, catalog: Events) -> None:
+    """What cannot be opened is skipped: requests to it will say why."""
     for name in store.names():
-        with contextlib.suppress(GeosiftError):  # its own requests and /readyz will say so
+        with contextlib.suppress(GeosiftError):
             locate(store.open(name), [Tweet(text="warming up")], LocateOptions())
+    for name in catalog.names():
+        with contextlib.suppress(GeosiftError), catalog.open(name).view() as view:
+            view.page(Listing())

@@ -106,6 +106,12 @@ def upsert(
         connection.exec_driver_sql(str(compiled), rows)
 
 
+def index_words(connection: sa.Connection, after_arrival: int) -> None:
+    """Triggers follow changes and deletions. One for new tweets would flush the index at each."""
+    new = "INSERT INTO words(rowid, text) SELECT arrival, text FROM tweets WHERE arrival > :last"
+    connection.execute(sa.text(new), {"last": after_arrival})
+
+
 def arrivals_with(connection: sa.Connection, words: str) -> NDArray[np.int64]:
     """The tweets that hold all these words, in any form. Nothing in them is an operator."""
     query = " ".join(f'"{word}"' for word in re.findall(r"\w+", words))

@@ -22,11 +22,11 @@ _WORDS = {
 
 
 def _yes_or_no(value: Any) -> Any:
-    return (
-        _WORDS.get(word := value.strip().lower(), word.removesuffix(".0"))
-        if isinstance(value, str)
-        else value
-    )
+    word = str(value).strip().lower()
+    try:
+        return float(word.replace(",", "."))
+    except ValueError:
+        return _WORDS.get(word, word)
 
 
 class _Mark(BaseModel):

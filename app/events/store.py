@@ -9,7 +9,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from app.events.database import upsert
+from app.events.database import index_words, upsert
 from app.events.fit import Scores
 from app.events.schema import scores, state, tweets, weather
 from app.relevance.batch import Batch, Floats
@@ -49,12 +49,9 @@ def advance(connection: sa.Connection, **counts: int) -> None:
 
 def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     """Upsert by id, keeping any mark. Returns how many were new."""
-    keys = set(batch.id)
-    added = (
-        len(keys)
-        - connection.execute(sa.select(sa.func.count()).where(tweets.c.id.in_(keys))).scalar_one()
-    )
-    advance(connection, revision=1, new_tweets=added)
+    batch = batch[np.array(list({key: row for row, key in enumerate(batch.id)}.values()))]
+    last = connection.scalar(sa.select(sa.func.max(tweets.c.arrival))) or 0
+    advance(connection, revision=1)
     # A retweet names its source by handle. Tweets with no author are each by someone else.
     names = zip(batch.user, batch.user_id, batch.id, strict=True)
     handles = [(user or user_id or key).lstrip("@").casefold() for user, user_id, key in names]
@@ -62,6 +59,11 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
     columns["revision"] = [read_state(connection).revision] * len(batch)
     upsert(connection, tweets, ["id"], columns)
+    index_words(connection, last)
+    added = connection.execute(
+        sa.select(sa.func.count()).where(tweets.c.arrival > last)
+    ).scalar_one()
+    advance(connection, new_tweets=added)
     return added
 
 

@@ -29,7 +29,10 @@ class Layout:
         return _match(self, names)
 
 
-TWEETS = Layout({field: _ALIASES.get(field, (field,)) for field in Tweet.model_fields}, "text")
+CLOCK = {"clock": ("time", "time_utc")}  # for a table that has the date in another column
+TWEETS = Layout(
+    {field: _ALIASES.get(field, (field,)) for field in Tweet.model_fields} | CLOCK, "text"
+)
 
 
 @functools.lru_cache(maxsize=256)

@@ -57,6 +57,9 @@ def _tidy(row: Row, day_first: bool | None) -> Row:
     if row.error:
         return row
     fields = {name: value for name, value in row.fields.items() if _is_given(name, value)}
+    if clock := fields.pop("clock", None):
+        for name in fields.keys() & {"created_at", "time"}:
+            fields[name] = times.with_clock(fields[name], str(clock))
     for name in _TIME_FIELDS:
         if name in fields:
             try:

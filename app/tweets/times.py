@@ -8,6 +8,7 @@ from dateutil import parser
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _DAY_AND_MONTH = re.compile(r"\s*(\d{1,2})[/.-](\d{1,2})[/.-]\d{2,4}\b")
+_CLOCK = re.compile(r"\s*\d{1,2}:\d\d")
 _NO_YEAR = datetime(1, 1, 1)  # so that a missing year is noticed, not taken from today
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _YEARS = range(1970, 2200)
@@ -24,6 +25,12 @@ def parse_time(value: Any, day_first: bool | None = None) -> datetime:
     except (ValueError, ArithmeticError, OSError):
         pass
     raise ValueError(f"{text[:40]!r} is not a time that can be read; write 2017-09-10T13:10:00Z")
+
+
+def with_clock(date: Any, clock: str) -> Any:
+    """A date and a time of day from two columns as one value, unless the date has its own."""
+    is_bare = isinstance(date, str) and ":" not in date and not (date.isdigit() and len(date) > 8)
+    return f"{date} {clock}" if is_bare and _CLOCK.match(clock) else date
 
 
 def is_ambiguous(value: Any) -> bool:

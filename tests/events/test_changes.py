@@ -38,7 +38,10 @@ def test_an_event_works_from_its_first_tweet_and_without_a_track(event):
 
 
 def test_tweets_are_upserted_by_id_or_by_content(event):
-    add(event, [Tweet(id="1", text="old words"), Tweet(text="no id")])
+    add(
+        event,
+        [Tweet(id="1", text="first words"), Tweet(id="1", text="old words"), Tweet(text="no id")],
+    )
     assert len(listed(event, q="old")) == 1
     result = add(
         event, [Tweet(id="1", text="hurricane"), Tweet(text="no id"), Tweet(id="2", text="x")]

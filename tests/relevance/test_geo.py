@@ -146,3 +146,9 @@ def test_units_come_from_names_or_options(columns, cells, units):
 def test_bad_weather_says_why(columns, cells, message):
     with pytest.raises(InvalidInputError, match=message):
         read_weather(io.StringIO(f"time,lat,lon,{columns}\n2030-06-01,1,2,{cells}\n"))
+
+
+def test_a_table_as_a_spreadsheet_saves_it():
+    table = 'Date,Time,Lat,Lon,Pressure (mb)\n6/13/2030,6:00,1,2,"1,001"\n6/13/2030,18:00,1,3,999\n'
+    fixes = read_track(io.StringIO(table))
+    assert [(fix.time.hour, fix.pressure_mb) for fix in fixes] == [(6, 1001), (18, 999)]

@@ -43,6 +43,7 @@ SAVED_AS = {
     "title and blank rows": f"Export\n\n{CLEAN},,,,,\n\n",
     "other names": CLEAN.replace("id,user", "Tweet ID,screen_name").replace(",lon", ",Lng"),
     "spreadsheet date": CLEAN.replace("2017-09-13T13:10:00Z", "9/13/2017 13:10"),
+    "date and time apart": CLEAN.replace("created_at", "date,time").replace("T13:10:00Z", ",13:10"),
     "zone": CLEAN.replace("13:10:00Z", "09:10:00-04:00"),
     "Unix time": CLEAN.replace("2017-09-13T13:10:00Z", "1505308200"),
     "JSON Lines": FLAT + "\n\n",

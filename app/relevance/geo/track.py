@@ -1,11 +1,12 @@
 """A storm's track, and the wind that it implies."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
 
 from app.relevance.batch import Floats
 from app.relevance.geo.units import MPH_PER
@@ -17,6 +18,13 @@ _EYEWALL_KM = 30
 _OVER_LAND = 0.65  # a track gives the strongest wind over open water; stations measure less
 
 
+def _ungrouped(value: object) -> object:
+    return re.sub(r"^1[,.\s](?=\d{3})", "1", value) if isinstance(value, str) else value
+
+
+Millibars = Annotated[Decimal, Field(ge=800, le=1100), BeforeValidator(_ungrouped)]
+
+
 class Fix(BaseModel):
     """The storm at one moment."""
 
@@ -24,7 +32,7 @@ class Fix(BaseModel):
     lat: Latitude
     lon: Longitude
     wind_mph: float | None = Field(None, ge=0, le=300)
-    pressure_mb: Annotated[Decimal, Field(ge=800, le=1100)] | None = None
+    pressure_mb: Millibars | None = None
     radii_km: list[float] = Field([0] * 12, description="Of 34, 50 and 64 knots: NE, SE, SW, NW.")
 
 

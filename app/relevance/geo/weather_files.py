@@ -6,12 +6,13 @@ from pydantic import AwareDatetime, Field
 
 from app.errors import InvalidInputError
 from app.relevance.geo.units import RAIN_COLUMNS, WIND_COLUMNS, Measured, RainUnit, WindUnit
-from app.tweets.columns import TWEETS, Layout
+from app.tweets.columns import CLOCK, TWEETS, Layout
 from app.tweets.record import Latitude, Longitude
 from app.tweets.tables import read_table
 
 PLACE_AND_TIME = {
-    "time": ("datetime", "timestamp", "time_utc", "iso_time", "valid", "date", "time"),
+    "time": ("datetime", "timestamp", "iso_time", "valid", "date", "time_utc", "time"),
+    **CLOCK,
     "lat": TWEETS.aliases["lat"],
     "lon": TWEETS.aliases["lon"],
 }

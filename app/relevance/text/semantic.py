@@ -25,7 +25,7 @@ Weights = dict[str, float]
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _BIAS = "="
 _LEAST_TAUGHT, _MOST_TAUGHT = 300, 5_000
-_ALWAYS_ASKED, _SHARE_ASKED = 6_000, 0.05  # how many of an event's tweets reach the encoder
+_ALWAYS_ASKED, _SHARE_ASKED = 6_000, 0.025  # how many of an event's tweets reach the encoder
 _ROUNDS = 2
 _MENTION_ODDS = 3
 _SURE = 99.0

@@ -65,7 +65,6 @@ def _index_words() -> None:
     )
     add = "INSERT INTO words(rowid, text) VALUES (new.arrival, new.text);"
     drop = "INSERT INTO words(words, rowid, text) VALUES ('delete', old.arrival, old.text);"
-    op.execute(f"CREATE TRIGGER words_added AFTER INSERT ON tweets BEGIN {add} END")
     op.execute(f"CREATE TRIGGER words_dropped AFTER DELETE ON tweets BEGIN {drop} END")
     op.execute(
         "CREATE TRIGGER words_changed AFTER UPDATE OF text ON tweets WHEN old.text != new.text "
