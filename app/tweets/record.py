@@ -64,7 +64,7 @@ Decimal = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_decimal)
 Identifier = Annotated[str, Field(max_length=512), BeforeValidator(_identifier)]
 Latitude = Annotated[float, BeforeValidator(_decimal), AfterValidator(_latitude)]
 Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(_decimal)]
-Count = Annotated[NonNegativeInt, Field(lt=2**63), BeforeValidator(_count)]
+Count = Annotated[NonNegativeInt, Field(lt=2**53), BeforeValidator(_count)]
 Box = Annotated[tuple[Longitude, Latitude, Longitude, Latitude], BeforeValidator(_box)]
 
 

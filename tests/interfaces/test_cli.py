@@ -1,5 +1,7 @@
 import csv
+import itertools
 import json
+import re
 import subprocess
 import sys
 
@@ -92,15 +94,20 @@ def test_help_imports_nothing_heavy():
     assert {"numpy", "pydantic", "fastapi", "jnius"}.isdisjoint(modules)
 
 
-def test_the_demo_prints_a_curl_line_that_works(fresh):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with fresh.start("demo", "--port", "0", **pipes) as demo:
+def test_the_demo_prints_curl_lines_that_work_even_offline(tmp_path):
+    offline = Geosift(tmp_path, {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
+    with offline.start(
+        "demo", "--port", "0", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as demo:
         try:
-            assert "synthetic" in demo.stdout.readline()
-            curl = next(line for line in demo.stdout if "curl" in line)
-            found = json.loads(
-                subprocess.check_output(f"{curl.strip()} -s --noproxy '*'", shell=True)
+            printed = "".join(itertools.takewhile(lambda line: "Serving" not in line, demo.stdout))
+            located, impact = (
+                json.loads(subprocess.check_output(f"{curl} -s --noproxy '*'", shell=True))
+                for curl in re.findall("curl .*", printed)
             )
         finally:
             demo.terminate()
-    assert (found["region"], found["confidence"] > 0.9) == ("demo", True)
+    assert "synthetic" in printed
+    assert "uses word2vec" in printed
+    assert (located["region"], located["confidence"] > 0.9) == ("demo", True)
+    assert impact["tweets"][0]["tags"]

@@ -40,6 +40,12 @@ def test_semantic_needs_no_labels_and_ignores_the_batch(semantic, tweets):
     assert scores == pytest.approx(alone, abs=1e-9)
 
 
+def test_an_encoder_without_onnx_weights_runs_through_transformers(semantic):
+    other = replace(semantic, encoder="sentence-transformers/all-MiniLM-L6-v2")
+    texts = batch(RELATED + UNRELATED)
+    assert other.score(texts) == pytest.approx(semantic.score(texts), abs=5)
+
+
 def test_marks_teach_it_about_unmarked_tweets(semantic):
     marked = batch([f"The kapok marina gate {n} is jammed" for n in range(20)] + UNRELATED * 4)
     taught = semantic.fitted(replace(marked, label=np.repeat([1.0, 0], 20)))

@@ -89,7 +89,7 @@ def _fetch(model: str) -> Path:
             cached = [hub.try_to_load_from_cache(model, name) for name in files]
             if all(isinstance(path, str) for path in cached):
                 return Path(str(cached[-1])).parent
-        weights = _ONNX if hub.file_exists(model, _ONNX) else "model.safetensors"
+        weights = _ONNX if _ONNX in hub.list_repo_files(model) else "model.safetensors"
         paths = [hub.hf_hub_download(model, name) for name in (weights, *files[1:])]
         return Path(paths[-1]).parent
     except Exception as error:  # the hub's client raises its own errors and its transport's
