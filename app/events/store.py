@@ -18,6 +18,7 @@ from app.relevance.text.templates import fingerprint
 from app.tweets.rows import Row
 
 CHUNK = 5_000
+_ROWS_A_COMMIT = 25_000  # each commit rewrites much of the indexes, however few its rows
 TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
 
 
@@ -30,7 +31,7 @@ class Stored:
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
     remaining = iter(rows)
-    while chunk := list(itertools.islice(remaining, CHUNK)):
+    while chunk := list(itertools.islice(remaining, _ROWS_A_COMMIT)):
         yield chunk
 
 

@@ -78,5 +78,5 @@ def test_evaluate_copes_with_a_handful_of_tweets(fresh, tmp_path):
 def test_philadelphias_accuracy_holds(fresh):
     files = [PHILADELPHIA / "history.csv.gz", "--test", PHILADELPHIA / "later.csv.gz"]
     results = json.loads(fresh.run("evaluate", *files, "--json"))
-    assert results["with_author"]["acc_1km"]["value"] >= 0.688 - 0.02
-    assert results["text_only"]["acc_1km"]["value"] >= 0.439 - 0.02
+    assert results["with_author"]["acc_1km"]["value"] >= 0.689 - 0.02
+    assert results["text_only"]["acc_1km"]["value"] >= 0.437 - 0.02

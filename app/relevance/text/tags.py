@@ -1,5 +1,6 @@
 """What a tweet reports: flooding, destruction, lost power, or a call for help."""
 
+import functools
 import re
 from collections.abc import Sequence
 from enum import IntFlag
@@ -85,10 +86,13 @@ _OTHER_SENSE = re.compile(
 
 def tags_of(texts: Sequence[str]) -> NDArray[np.int64]:
     """Each text's Tag bits. What is denied or only feared sets none, nor does a routine post."""
-    return np.array([_tags(text) if _HINT.search(text.lower()) else 0 for text in texts], int)
+    return np.array(list(map(_tags, texts)), int)
 
 
+@functools.lru_cache(maxsize=10_000)  # the text model asks about a batch just before the tags do
 def _tags(text: str) -> int:
+    if not _HINT.search(text.lower()):
+        return 0
     words = readable(text).lower().replace("’", "'")
     tags = sum(
         tag for tag, pattern in _PATTERNS.items() if any(map(_holds, pattern.finditer(words)))
