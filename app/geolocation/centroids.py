@@ -39,7 +39,7 @@ def _is_centroid(point: tuple[float, float], posts: list[tuple[int, str]]) -> bo
     ads = [who for who, text in posts if style_of(text) is Style.JOB_AD]
     if len(set(ads)) > 1 and len(ads) > len(posts) / 2:
         return True  # unrelated employers share a point only when the ad gave just a town
-    names = {(who, venue_of(text)) for who, text in posts}
+    names = dict.fromkeys((who, venue_of(text)) for who, text in posts)  # a set would vary ties
     said = Counter(name for _, name in names if name and not name.endswith("…"))
     if said:
         return _is_town(said.most_common(1)[0][0], point)

@@ -112,3 +112,9 @@ def test_a_centroid_is_told_from_a_busy_venue_by_what_it_is_called(text, is_cent
     texts = [text.format(n).replace(f"word{n}", "abcdefghijkl"[n] * 4) for n in range(12)]
     found = on_centroids(texts, np.full(12, 25.7743), np.full(12, -80.1937), np.arange(12))
     assert found.tolist() == [is_centroid] * 12
+
+
+def test_of_names_used_equally_the_first_decides_in_every_process():
+    for number in range(12):
+        texts = ["hi @ Miami, Florida", f"hi @ Cafe {number}"]
+        assert on_centroids(texts, np.full(2, 25.77), np.full(2, -80.19), np.arange(2)).all()
