@@ -7,7 +7,7 @@ import click
 
 from app.cli.event_reading import export, list_events, open_events, report, show
 from app.cli.inputs import Reader, validated, with_reader
-from app.cli.options import confirm_deletion, files_argument, forget_options
+from app.cli.options import confirm_deletion, files_argument, forget_options, yes_option
 from app.relevance.text.hazards import Hazard
 
 _DEFINING = [
@@ -163,7 +163,7 @@ def forget(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
 
 @event.command()
 @click.argument("name")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 def delete(name: str, yes: bool) -> None:
     """Delete an event and its tweets."""
     confirm_deletion(f"event {name!r}", yes)

@@ -7,7 +7,7 @@ import click
 
 from app.cli.inputs import validated
 from app.cli.options import json_option
-from app.cli.outputs import output_option, record_writer
+from app.cli.outputs import echo_listing, output_option, record_writer
 
 if TYPE_CHECKING:
     from app.events.catalog import Events
@@ -78,12 +78,7 @@ def list_events(as_json: bool) -> None:
     """List the events."""
     events = open_events()
     overviews = [events.open(name).overview() for name in events.names()]
-    if as_json:
-        click.echo(f"[{','.join(overview.model_dump_json() for overview in overviews)}]")
-    elif overviews:
-        click.echo("\n".join(overview.headline for overview in overviews))
-    else:
-        click.echo("No events yet. Run: geosift event create NAME --terms A,B", err=True)
+    echo_listing(overviews, as_json, "No events yet. Run: geosift event create NAME --terms A,B")
 
 
 @click.command()

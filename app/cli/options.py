@@ -8,6 +8,7 @@ import click
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 
 
 def forget_options(command: Callable[..., None]) -> Callable[..., None]:

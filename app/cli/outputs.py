@@ -1,11 +1,15 @@
 """Writing a command's records to a file or to standard output."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from app.events.view import Overview
+    from app.geolocation.manifest import Manifest
 
 output_option = click.option(
     "-o",
@@ -34,3 +38,12 @@ def record_writer(
             sys.stdout.buffer.flush()
 
     return write
+
+
+def echo_listing(items: "Sequence[Manifest | Overview]", as_json: bool, if_none: str) -> None:
+    if as_json:
+        click.echo(f"[{','.join(item.model_dump_json() for item in items)}]")
+    elif items:
+        click.echo("\n".join(item.headline for item in items))
+    else:
+        click.echo(if_none, err=True)

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 import click
 
 from app.cli.inputs import Reader, with_reader
-from app.cli.options import confirm_deletion, files_argument, forget_options, json_option
+from app.cli.options import (
+    confirm_deletion,
+    files_argument,
+    forget_options,
+    json_option,
+    yes_option,
+)
+from app.cli.outputs import echo_listing
 
 if TYPE_CHECKING:
     from app.geolocation.regions import Change, Regions
@@ -49,12 +56,7 @@ def list_regions(as_json: bool) -> None:
     """List the regions."""
     regions = _regions()
     manifests = [regions.manifest(name) for name in regions.names()]
-    if as_json:
-        click.echo(f"[{','.join(manifest.model_dump_json() for manifest in manifests)}]")
-    elif manifests:
-        click.echo("\n".join(manifest.headline for manifest in manifests))
-    else:
-        click.echo("No regions yet. Run: geosift region build NAME FILE", err=True)
+    echo_listing(manifests, as_json, "No regions yet. Run: geosift region build NAME FILE")
 
 
 @region.command()
@@ -70,7 +72,7 @@ def show(name: str, as_json: bool) -> None:
 
 @region.command()
 @click.argument("name")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 def delete(name: str, yes: bool) -> None:
     """Delete a region and its tweets."""
     confirm_deletion(f"region {name!r}", yes)

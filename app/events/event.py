@@ -24,7 +24,7 @@ from app.relevance.geo.track import Fix
 from app.relevance.geo.weather_files import Reading
 from app.relevance.text import encoder
 from app.settings import Settings
-from app.tweets.record import Tweet, mend_text
+from app.tweets.record import Tweet, mend_text, plain_handle
 from app.tweets.rows import Row
 
 # Runs a due refit of the named event elsewhere, and waits for it if asked to.
@@ -122,15 +122,11 @@ class Event:
 
     def forget(self, ids: Collection[str], users: Collection[str]) -> int:
         """Remove tweets, and all that was learnt from them, from the file. Returns how many."""
-        names = {user.strip().lstrip("@").casefold() for user in users}
+        names = set(map(plain_handle, users)) - {""}
         with self.scoring.alone():
             with self.database.writing() as connection:
                 authors = connection.execute(sa.select(tweets.c.user, tweets.c.user_id).distinct())
-                theirs = [
-                    (user, key)
-                    for user, key in authors
-                    if {(user or "").lstrip("@").casefold(), key} & names - {""}
-                ]
+                theirs = [(user, key) for user, key in authors if {plain_handle(user), key} & names]
                 handles, keys = ({each[part] for each in theirs} - {None} for part in (0, 1))
                 unwanted = (
                     tweets.c.id.in_(ids) | tweets.c.user.in_(handles) | tweets.c.user_id.in_(keys)

@@ -1,7 +1,4 @@
-"""The columns that filters read, held in memory.
-
-SQLite needs most of a second to scan and sort a million scores, and numpy a few milliseconds.
-"""
+"""The columns that filters read, held in memory so that no request has to scan a table."""
 
 import threading
 from dataclasses import dataclass
@@ -54,13 +51,8 @@ class Snapshots:
                     self._kept, _read(connection, query.where(scores.c.arrival.in_(changed)))
                 )
             elif now.scored < self._scored:  # this reader began before another that is already done
-                return self._kept[
-                    self._kept.arrival
-                    <= (
-                        connection.scalar(query.with_only_columns(sa.func.max(scores.c.arrival)))
-                        or 0
-                    )
-                ]
+                last = connection.scalar(query.with_only_columns(sa.func.max(scores.c.arrival)))
+                return self._kept[self._kept.arrival <= (last or 0)]
             self._fit, self._scored = now.fit, now.scored
             return self._kept
 

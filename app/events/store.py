@@ -15,6 +15,7 @@ from app.events.schema import scores, state, tweets, weather
 from app.relevance.batch import Batch, Floats
 from app.relevance.geo.weather_files import Reading
 from app.relevance.text.templates import fingerprint
+from app.tweets.record import plain_handle
 from app.tweets.rows import Row
 
 CHUNK = 5_000
@@ -55,7 +56,7 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     advance(connection, revision=1)
     # A retweet names its source by handle. Tweets with no author are each by someone else.
     names = zip(batch.user, batch.user_id, batch.id, strict=True)
-    handles = [(user or user_id or key).lstrip("@").casefold() for user, user_id, key in names]
+    handles = [plain_handle(user or user_id or key) for user, user_id, key in names]
     columns = {name: getattr(batch, name) for name in Batch.kinds() if name != "label"}
     columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
     columns["revision"] = [read_state(connection).revision] * len(batch)

@@ -6,7 +6,7 @@ from typing import Self
 
 import orjson
 
-from app.tweets.record import Tweet
+from app.tweets.record import Tweet, plain_handle
 from indexing.posts import NOBODY
 
 
@@ -21,7 +21,7 @@ class Authors:
     @classmethod
     def of(cls, tweets: Iterable[Tweet]) -> Self:
         """From tweets in time order, so that a handle goes to its latest owner."""
-        named = [(_handle(tweet.user), tweet.user_id) for tweet in tweets]
+        named = [(plain_handle(tweet.user), tweet.user_id) for tweet in tweets]
         ids: dict[str, int] = {}
         handles: dict[str, int] = {}
         for handle, user_id in named:
@@ -48,20 +48,16 @@ class Authors:
         """The author's number, or NOBODY. `user` may hold an id, as some exports have it."""
         if user_id in self._ids:
             return self._ids[user_id]
-        handle = _handle(user) or user_id or ""
+        handle = plain_handle(user) or user_id or ""
         number = self._handles.get(handle, self._ids.get(handle, NOBODY))
         is_someone_else = user_id and number in self._identified
         return NOBODY if is_someone_else else number
 
     def matcher(self, users: Collection[str]) -> Callable[[Tweet], bool]:
         """A test for tweets by any of these people, under any handle or id that they have had."""
-        names = set(map(_handle, users)) - {""}
+        names = set(map(plain_handle, users)) - {""}
         numbers = set(map(self.number, users)) - {NOBODY}
         return lambda tweet: (
-            not names.isdisjoint([_handle(tweet.user), _handle(tweet.user_id)])
+            not names.isdisjoint([plain_handle(tweet.user), plain_handle(tweet.user_id)])
             or self.number(tweet.user, tweet.user_id) in numbers
         )
-
-
-def _handle(user: str | None) -> str | None:
-    return user and user.strip().lstrip("@").casefold()

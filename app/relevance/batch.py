@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.tweets.record import Tweet
+from app.tweets.record import Tweet, plain_handle
 from indexing.posts import Columns
 
 Floats = NDArray[np.float64]
@@ -60,7 +60,7 @@ class Batch(Columns):
     def author(self) -> list[str]:
         """The author's id, or else handle, or else an empty string."""
         names = zip(self.user_id.tolist(), self.user.tolist(), strict=True)
-        return [user_id or (user or "").lstrip("@").casefold() for user_id, user in names]
+        return [user_id or plain_handle(user) for user_id, user in names]
 
 
 def _seconds(time: datetime | None) -> float | None:

@@ -27,6 +27,11 @@ def mend_text(text: str) -> str:
     return text if text.isascii() else _HALF_EMOJI.sub("\ufffd", text)
 
 
+def plain_handle(user: str | None) -> str:
+    """A handle in the form that handles are compared in; empty if there is none."""
+    return (user or "").strip().lstrip("@").casefold()
+
+
 def _text(value: Any) -> Any:
     return mend_text(value) if isinstance(value, str) else value
 
