@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint bench accuracy pins
+.PHONY: demo install install-train test test-train lint bench accuracy pins
 
 demo: install
 	$(BIN)/geosift demo
 
 install: .venv/installed
 
+install-train: .venv-train/installed
+
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+test-train: .venv-train/installed
+	.venv-train/bin/pytest tests/training
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -24,6 +29,7 @@ bench: .venv/installed-dev
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.relevance
+	$(BIN)/python -m benchmarks.images
 
 # Records what is installed. A local tag such as +cpu would not resolve on other machines.
 pins: .venv/installed-dev
@@ -41,3 +47,11 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@ .venv/installed
+
+# torchvision must match its torch exactly, so training has an environment of its own.
+.venv-train/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-train
+	grep -v '^torch==' constraints.txt > .venv-train/constraints.txt
+	.venv-train/bin/pip install --disable-pip-version-check -c .venv-train/constraints.txt \
+		-e '.[train]' torch==2.14.1 torchvision==0.29.1 pytest hypothesis
+	touch $@

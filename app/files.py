@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +17,20 @@ def checked_name(kind: str, name: str) -> str:
             f"{kind}: {name[:80]!r} is not a valid name; use up to 64 letters, digits, - and _"
         )
     return name
+
+
+def files_under(folder: Path, endings: Container[str]) -> list[Path]:
+    """In order of name, without hidden ones. There must be at least one."""
+    found = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in endings
+        and path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    if not found:
+        raise InvalidInputError(f"{folder}: the folder holds no file of a kind that can be read")
+    return found
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.errors import InvalidInputError, describe
@@ -21,9 +21,18 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     allowed_hosts: str = ""
     text_encoder: str = "Xenova/all-MiniLM-L6-v2"
+    image_encoder: str = "google/siglip-base-patch16-224"
+    image_hosts: str = "pbs.twimg.com, cdn.bsky.app, files.mastodon.social"
+    image_timeout_s: PositiveFloat = 20
+    max_image_mb: PositiveInt = 30
+    max_image_megapixels: PositiveInt = 70
     max_body_mb: PositiveInt = 256
     max_batch: PositiveInt = 250_000
     jvm_heap_mb: int = Field(1024, ge=128)
+
+    @property
+    def max_image_bytes(self) -> int:
+        return self.max_image_mb * 2**20
 
 
 def load_settings() -> Settings:

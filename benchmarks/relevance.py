@@ -17,7 +17,8 @@ from sklearn.metrics import f1_score, roc_auc_score
 from app.events.marks import read_marks
 from app.geolocation.evaluation.statistics import by_author
 from app.relevance.batch import Batch
-from app.relevance.text.tags import Tag, tags_of
+from app.relevance.tag import Tag
+from app.relevance.text.tags import tags_of
 from app.relevance.text.terms import mention
 from app.relevance.user.accounts import FEATURES, Accounts
 from app.relevance.user.scorer import UserScorer

@@ -86,3 +86,15 @@ def storm(home, encoder):
     )
     samples.add(event, samples.STORM)
     return event
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    """A media host, which is the only one allowed and trusted, here and in any command."""
+    from tests.pictures import media_host
+
+    with media_host(tmp_path / "authority.pem") as host:
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        monkeypatch.setenv("NO_PROXY", "*")
+        monkeypatch.setenv("GEOSIFT_IMAGE_HOSTS", f"127.0.0.1:{host.server_port}")
+        yield host

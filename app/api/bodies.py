@@ -61,7 +61,7 @@ class Body:
             raise UnsupportedMediaError(f"Content-Type: send one of {', '.join(_FORMATS)}")
         if request.headers.get("content-encoding", "identity") != "identity":
             raise UnsupportedMediaError("Content-Encoding: send the body uncompressed")
-        content = await _read(request, settings.max_body_mb)
+        content = await read_body(request, settings.max_body_mb)
         return cls(content, media_type, header.get_content_charset("utf-8"), settings.max_batch)
 
     def lines(self) -> Iterator[str]:
@@ -109,7 +109,7 @@ class Dates(BaseModel):
     day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
 
 
-async def _read(request: Request, limit_mb: int) -> bytes:
+async def read_body(request: Request, limit_mb: int) -> bytes:
     limit, content = limit_mb * 2**20, bytearray()
     if int(request.headers.get("content-length", 0)) <= limit:
         async for chunk in request.stream():

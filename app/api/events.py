@@ -121,7 +121,7 @@ def score_tweets(event: Opened, options: Annotated[Dates, Query()], body: Sent) 
     """Score tweets and store nothing. One result each, in the format sent."""
     results = []
     for rows in in_chunks(body.rows(options.day_first)):
-        scored = iter(event.score([row.tweet for row in rows if row.tweet]))
+        scored = iter(event.score(rows))
         results += [
             next(scored) if row.tweet else {"error": mend_text(row.problem)} for row in rows
         ]

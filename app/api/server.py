@@ -11,7 +11,7 @@ from fastapi import Depends, FastAPI
 from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 
-from app.api import events, filtering, geolocation, health, problems, regions
+from app.api import events, filtering, geolocation, health, images, problems, regions
 from app.api.access import HostCheck, is_loopback, key_check
 from app.errors import ConflictError, GeosiftError, InvalidInputError
 from app.events.background import BackgroundRefits
@@ -37,8 +37,9 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     app.state.settings, app.state.regions = settings, Regions(settings)
     app.state.events = Events(settings, app.state.regions, BackgroundRefits(settings))
     guards = [Depends(key_check(settings.api_key.get_secret_value()))] if settings.api_key else []
-    for router in (geolocation.router, regions.router, events.router, filtering.router):
-        app.include_router(router, prefix="/v1", dependencies=guards)
+    # Pictures go before filtering, where a tweet's id would swallow the rest of the path.
+    for routes in (geolocation, regions, events, images, filtering):
+        app.include_router(routes.router, prefix="/v1", dependencies=guards)
     app.include_router(health.router)
     app.add_route("/", lambda _: RedirectResponse("docs"), include_in_schema=False)
     problems.install(app)
@@ -81,3 +82,4 @@ def _warm_up(store: Regions, catalog: Events) -> None:
     for name in catalog.names():
         with contextlib.suppress(GeosiftError), catalog.open(name).view() as view:
             view.page(Listing())
+            catalog.open(name).picture_work.start()  # any that a stop left pending

@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from app.cli.inputs import Reader, with_reader
-
-_PLOT_FORMATS = ("png", "svg", "pdf")
+from app.cli.outputs import note, plot_format
 
 
 @click.command()
@@ -24,9 +23,7 @@ def evaluate(
     files: tuple[str, ...], test: str | None, as_json: bool, plot: Path | None, reader: Reader
 ) -> None:
     """Compare the methods on geotagged tweets. No region is stored."""
-    image_format = plot.suffix[1:].lower() if plot else ""
-    if plot and image_format not in _PLOT_FORMATS:
-        raise click.UsageError("--plot: the name must end in .png, .svg or .pdf")
+    image_format = plot_format(plot) if plot else ""
 
     from app.cli.tables import evaluation_page
     from app.files import replacing
@@ -41,8 +38,8 @@ def evaluate(
             split = splitting.with_test_file(reader.tweets(files), reader.tweets([test]))
         else:
             split = splitting.like_the_paper(reader.tweets(files))
-        for note in split.notes:
-            click.echo(f"Note: {note}", err=True)
+        for text in split.notes:
+            note(text)
         trials = run_trials(split, settings)
         results = summarise(split, trials)
         click.echo(results.model_dump_json(indent=2) if as_json else evaluation_page(results))

@@ -1,14 +1,20 @@
 """`geosift event`: making and changing events."""
 
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from app.cli.event_reading import export, list_events, open_events, report, show
 from app.cli.inputs import Reader, validated, with_reader
 from app.cli.options import confirm_deletion, files_argument, forget_options, yes_option
+from app.cli.outputs import note
+from app.relevance.image.problems import ADVICE, Problem
 from app.relevance.text.hazards import Hazard
+
+if TYPE_CHECKING:
+    from app.events.event import Event
 
 _DEFINING = [
     click.option("--terms", help="Words that mark a tweet as related, as in irma,hurricane."),
@@ -52,6 +58,11 @@ _DEFINING = [
         "Default: wind_rain/sqrt_distance.",
     ),
     click.option("--geo-scaling", help="log (default), min_max or box_cox."),
+    click.option(
+        "--fetch-images/--no-fetch-images", default=None, help="Download pictures from their URLs."
+    ),
+    click.option("--image-model", help="One from image train, or '' for the default: zero-shot."),
+    click.option("--image-scaling", help="chance (default), or log as in the paper."),
 ]
 
 
@@ -92,24 +103,41 @@ def update(name: str, reader: Reader, **choices: Any) -> None:
     with opened.view() as view:
         definition = validated(Definition, choices, view.definition.model_dump())
     opened.update(definition, track, weather)
+    opened.picture_work.wait()
     click.echo(opened.overview().headline)
 
 
 @event.command()
 @click.argument("name")
 @files_argument
+@click.option(
+    "--image-dir",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder that holds the pictures' files. Default: that of the tweets.",
+)
 @with_reader
-def add(name: str, files: tuple[str, ...], reader: Reader) -> None:
+def add(name: str, files: tuple[str, ...], image_dir: Path | None, reader: Reader) -> None:
     """Score and store the tweets in files. With -, follow standard input as it arrives."""
     from app.cli.pipes import as_they_come
     from app.events.store import in_chunks
 
-    opened, rows = open_events().open(name), reader.rows(files)
+    opened, rows = open_events().open(name), reader.rows(files, image_dir=image_dir)
     live = "-" in files
     result = opened.add(as_they_come(rows) if live else in_chunks(rows), live=live)
     click.echo(
         f"{name}: {result.added:,} added, {result.updated:,} updated, {result.rejected:,} rejected"
     )
+    _finish_pictures(opened)
+
+
+@event.command()
+@click.argument("name")
+def retry(name: str) -> None:
+    """Try again every picture that has no score."""
+    opened = open_events().open(name)
+    opened.retry_pictures()
+    _finish_pictures(opened)
+    click.echo(f"{name}: {opened.overview().pictures.get('scored', 0):,} pictures scored")
 
 
 @event.command()
@@ -138,9 +166,7 @@ def label(
         raise click.UsageError("give a FILE, --related or --unrelated")
     missing = open_events().open(name).label(marks)
     if missing:
-        click.echo(
-            f"Note: {len(missing):,} ids are not in the event, such as {missing[0]}", err=True
-        )
+        note(f"{len(missing):,} ids are not in the event, such as {missing[0]}")
     click.echo(f"{name}: {len(marks) - len(missing):,} marked")
 
 
@@ -169,6 +195,13 @@ def delete(name: str, yes: bool) -> None:
     confirm_deletion(f"event {name!r}", yes)
     open_events().delete(name)
     click.echo(f"Deleted {name}")
+
+
+def _finish_pictures(opened: "Event") -> None:
+    opened.picture_work.wait()
+    for problem, count in opened.overview().pictures.items():
+        if problem in ADVICE:
+            note(f"{count:,} of the event's pictures are {ADVICE[Problem(problem)]}")
 
 
 def _storm_data(reader: Reader, choices: dict[str, Any]) -> tuple[list[Any], list[Any]]:

@@ -30,7 +30,7 @@ def open_events() -> "Events":
 @click.option("--min-text", type=float)
 @click.option("--min-user", type=float)
 @click.option("--min-image", type=float)
-@click.option("--tag", multiple=True, help="Any of flood, destruction, power and help.")
+@click.option("--tag", multiple=True, help="Any of flood, wind, destruction, power and help.")
 @click.option("-q", "--q", help="All of these words.")
 @click.option("--bbox", metavar="W,S,E,N")
 @click.option("--near", metavar="LAT,LON")
@@ -100,6 +100,8 @@ def show(name: str, as_json: bool) -> None:
         for key, value in view.definition.model_dump(mode="json").items():
             if value not in (None, []):
                 click.echo(f"{key}: {', '.join(value) if isinstance(value, list) else value}")
+        if overview.pictures:
+            click.echo(f"pictures: {', '.join(f'{n:,} {k}' for k, n in overview.pictures.items())}")
         click.echo()
         for each in overview.filters:
             summary = view.summary(Filter(filter=each))

@@ -3,10 +3,13 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from app.cli.options import encoding_option
+from app.cli.outputs import note
 from app.errors import InvalidInputError, describe
 
 if TYPE_CHECKING:
@@ -25,15 +28,17 @@ class Reader:
     encoding: str
     day_first: bool | None
 
-    def rows(self, paths: Iterable[str], doing: str = "reading") -> "Iterator[Row]":
+    def rows(
+        self, paths: Iterable[str], doing: str = "reading", image_dir: Path | None = None
+    ) -> "Iterator[Row]":
         from app.progress import counting
         from app.tweets.reading import Conventions, Tally, read_files
 
         tally = Tally()
-        conventions = Conventions(self.encoding, self.day_first)
+        conventions = Conventions(self.encoding, self.day_first, image_dir)
         yield from counting(read_files(paths, conventions, tally), doing)
-        for note in tally.notes():
-            click.echo(f"Note: {note}", err=True)
+        for text in tally.notes():
+            note(text)
 
     def tweets(self, paths: Iterable[str]) -> "Iterator[Tweet]":
         return (row.tweet for row in self.rows(paths) if row.tweet)
@@ -55,7 +60,7 @@ def validated(model: type[M], choices: dict[str, Any], base: dict[str, Any] | No
 def with_reader(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options of reading, gathered into its `reader` argument."""
 
-    @click.option("--encoding", default="utf-8", help="Of files without a byte-order mark.")
+    @encoding_option
     @click.option("--day-first/--month-first", default=None, help="How to read 03/04/2017.")
     @functools.wraps(command)
     def gathering(encoding: str, day_first: bool | None, **arguments: Any) -> None:

@@ -9,6 +9,7 @@ import click
 
 from app.cli.evaluate import evaluate
 from app.cli.event import event
+from app.cli.image import image
 from app.cli.locate import locate
 from app.cli.region import region
 from app.cli.serve import demo, serve
@@ -34,7 +35,7 @@ class OneLineErrors(click.Group):
 
 @click.group(
     cls=OneLineErrors,
-    commands=[demo, evaluate, event, locate, region, serve],
+    commands=[demo, evaluate, event, image, locate, region, serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="geosift")

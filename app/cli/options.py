@@ -7,6 +7,9 @@ from collections.abc import Callable
 import click
 
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+encoding_option = click.option(
+    "--encoding", default="utf-8", help="Of files without a byte-order mark."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 

@@ -20,6 +20,16 @@ output_option = click.option(
 )
 
 
+def note(text: str) -> None:
+    click.echo(f"Note: {text}", err=True)
+
+
+def plot_format(plot: Path) -> str:
+    if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise click.UsageError("--plot: the name must end in .png, .svg or .pdf")
+    return plot.suffix[1:].lower()
+
+
 def record_writer(
     output: Path,
 ) -> Callable[[Iterable[Mapping[str, Any]], Mapping[str, type] | None], None]:

@@ -4,6 +4,8 @@ import json
 
 import click
 
+from app.cli.outputs import note
+
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 
 
@@ -39,7 +41,7 @@ def demo(port: int, serving: bool) -> None:
     click.echo(
         json.dumps({key: value for key, value in location.items() if value is not None}, indent=2)
     )
-    event = ensure_demo_event(settings, lambda note: click.echo(f"Note: {note}", err=True))
+    event = ensure_demo_event(settings, note)
     click.echo(f"\nA generated storm, the event {event.overview().headline}")
 
     def announce(url: str) -> None:

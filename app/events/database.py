@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
+from filelock import FileLock
 from numpy.typing import NDArray
 from sqlalchemy.dialects.sqlite import insert
 
@@ -35,6 +36,10 @@ class Database:
         """The sole writer. What it wrote is on disk when the block ends."""
         with self._transaction("BEGIN IMMEDIATE") as connection:
             yield connection
+
+    def exclusively(self, work: str) -> FileLock:
+        """A lock that keeps other threads and processes from this kind of work."""
+        return FileLock(self.path.with_name(f".{self.path.stem}.{work}.lock"))
 
     def migrate(self) -> None:
         with self.reading() as connection:
@@ -104,6 +109,20 @@ def upsert(
     if rows := list(zip(*values, strict=True)):
         # Straight to the driver, which is twice as fast and stores NaN as NULL.
         connection.exec_driver_sql(str(compiled), rows)
+
+
+def insert_new(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    """A row whose key is taken is left out."""
+    connection.execute(insert(table).on_conflict_do_nothing(), rows)
+
+
+def update_by(
+    connection: sa.Connection, table: sa.Table, key: str, rows: list[dict[str, Any]]
+) -> None:
+    """A row that has been deleted meanwhile stays deleted."""
+    if rows:
+        statement = table.update().where(table.c[key] == sa.bindparam("_"))
+        connection.execute(statement, [{"_": row.pop(key)} | row for row in map(dict, rows)])
 
 
 def index_words(connection: sa.Connection, after_arrival: int) -> None:

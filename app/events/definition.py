@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from app.relevance.geo.functions import Function
+from app.relevance.image.scorer import ImageScaling
 from app.relevance.scale import Scaling
 from app.relevance.text.hazards import Hazard
 from app.relevance.text.word2vec import Formula
@@ -44,6 +45,11 @@ class Definition(BaseModel):
     geo_hours: int = Field(
         48, ge=0, le=240, description="Score the peak over this many past hours."
     )
+    fetch_images: bool = Field(False, description="Download pictures from the tweets' URLs.")
+    image_model: Annotated[str | None, BeforeValidator(lambda name: name or None)] = Field(
+        None, description="One from `image train`. By default, zero-shot."
+    )
+    image_scaling: ImageScaling = Field("chance", description="`log` is the paper's.")
     region: str | None = Field(None, description="Locates tweets that have no geotag.")
     assume_local: bool = Field(False, description="Locate strangers' tweets too.")
     synthetic: bool = Field(False, description="Whether its tweets are generated.")

@@ -8,11 +8,14 @@ import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from app.errors import InvalidInputError, NotFoundError
-from app.events import store
+from app.events import attachments, store
+from app.events.chore import Chore
 from app.events.database import Database
 from app.events.definition import Definition
 from app.events.filters import BUILT_IN, Conditions
+from app.events.gallery import Gallery
 from app.events.records import Record, describe
+from app.events.references import Reference
 from app.events.schema import filters, scores, state, tweets
 from app.events.scoring import Scoring, must_relearn
 from app.events.snapshot import Snapshots
@@ -22,9 +25,12 @@ from app.geolocation.regions import Regions
 from app.relevance.batch import Batch
 from app.relevance.geo.track import Fix
 from app.relevance.geo.weather_files import Reading
+from app.relevance.image.classifier import identity
+from app.relevance.image.problems import Problem
+from app.relevance.image.thumbnails import Picture
 from app.relevance.text import encoder
 from app.settings import Settings
-from app.tweets.record import Tweet, mend_text, plain_handle
+from app.tweets.record import mend_text, plain_handle
 from app.tweets.rows import Row
 
 # Runs a due refit of the named event elsewhere, and waits for it if asked to.
@@ -49,6 +55,8 @@ class Event:
         self.scoring = Scoring(self.database, regions, settings)
         self._regions, self._settings, self._refitter = regions, settings, refitter
         self._snapshots = Snapshots()
+        self._gallery = Gallery(self.database, self.scoring, settings)
+        self.picture_work = Chore(self._work_off_pictures, f"scoring {self.name}'s pictures")
         self.database.migrate()
 
     @contextmanager
@@ -61,7 +69,10 @@ class Event:
             return view.overview()
 
     def add(self, chunks: Iterable[Sequence[Row]], *, live: bool = False) -> Ingested:
-        """Store and score. If `live`, each chunk is scored as it comes, and not all at the end."""
+        """Store and score. If `live`, each chunk is scored as it comes, and not all at the end.
+
+        Pictures follow in the background.
+        """
         result = Ingested()
         try:
             for rows in chunks:
@@ -74,11 +85,12 @@ class Event:
         self.settle()
         return result
 
-    def score(self, given: Sequence[Tweet]) -> list[Record]:
-        """Without storing."""
+    def score(self, rows: Sequence[Row]) -> list[Record]:
+        """The rows that have a tweet, without storing."""
         with self.database.reading() as connection:
             scorer = self.scoring.scorer(connection)
-        batch = Batch.of(given)
+        batch = Batch.of([row.tweet for row in rows if row.tweet])
+        batch = self._gallery.with_pictures(batch, rows)
         return describe(
             batch, scorer(batch), [None] * len(batch), has_track=bool(scorer.around.track)
         )
@@ -98,12 +110,14 @@ class Event:
                 if wanted != connection.scalar(sa.select(state.c.definition)):
                     connection.execute(state.update().values(definition=wanted))
                     store.advance(connection, overhauls=1)
+                    unfetched = [Problem.NOT_FETCHED] if definition.fetch_images else []
+                    self._requeue(connection, [Problem.NO_MODEL, *unfetched])
             if track:
                 connection.execute(
                     state.update().values(track=[fix.model_dump(mode="json") for fix in track])
                 )
             store.put_weather(connection, weather)
-            store.advance(connection, new_weather=bool(track or weather))
+            store.advance(connection, rescorings=bool(track or weather))
         self.settle(wait=True)
 
     def label(self, marks: dict[str, bool | None]) -> list[str]:
@@ -115,6 +129,24 @@ class Event:
                 raise NotFoundError(f"event {self.name!r} has no tweet {missing[0]!r}{others}")
         self.settle()
         return missing
+
+    def upload(self, key: str, pictures: Sequence[Picture]) -> None:
+        """Add pictures to a tweet, and score them now."""
+        references = list(map(Reference.of_upload, pictures))
+        with self.database.writing() as connection:
+            if not connection.scalar(sa.select(sa.exists().where(tweets.c.id == key))):
+                raise NotFoundError(f"event {self.name!r} has no tweet {key[:80]!r}")
+            attachments.attach(connection, {key: references}, replace=False)
+        self._gallery.work_on([each.key for each in references])
+        self.picture_work.start()
+
+    def retry_pictures(self) -> None:
+        with self.database.writing() as connection:
+            problems = set(Problem)
+            if not store.read_definition(connection).fetch_images:
+                problems.remove(Problem.NOT_FETCHED)
+            self._requeue(connection, problems)
+        self.settle()
 
     def refit(self, *, force: bool = True) -> None:
         with self.scoring.alone():
@@ -131,11 +163,9 @@ class Event:
                 unwanted = (
                     tweets.c.id.in_(ids) | tweets.c.user.in_(handles) | tweets.c.user_id.in_(keys)
                 )
-                connection.execute(
-                    scores.delete().where(
-                        scores.c.arrival.in_(sa.select(tweets.c.arrival).where(unwanted))
-                    )
-                )
+                arrivals = sa.select(tweets.c.arrival).where(unwanted)
+                connection.execute(scores.delete().where(scores.c.arrival.in_(arrivals)))
+                attachments.detach(connection, arrivals)
                 removed = connection.execute(tweets.delete().where(unwanted)).rowcount
                 store.advance(connection, overhauls=bool(removed))
             self.scoring.refit()
@@ -158,14 +188,14 @@ class Event:
                 raise NotFoundError(f"event {self.name!r} has no filter {name!r}")
 
     def settle(self, *, wait: bool = False) -> None:
-        """Return once every stored tweet has scores. A due refit may go on in the background."""
+        """Return once every stored tweet has scores. Refits and pictures may go on afterwards."""
         with self.database.reading() as connection:
             now = store.read_state(connection)
             backlog = connection.execute(
                 sa.select(sa.func.count()).where(tweets.c.revision > now.scored)
             ).scalar_one()
         size = now.fitted_tweets + now.new_tweets
-        if must_relearn(now) or now.new_weather:
+        if must_relearn(now) or now.rescorings:
             if self._refitter and size > _SMALL:
                 # Scores for a large backlog would be thrown away at once.
                 self._refitter(self.name, wait or backlog >= size / 4)
@@ -174,6 +204,18 @@ class Event:
         if backlog:
             with self.database.writing() as connection:
                 self.scoring.catch_up(connection)
+        if self._gallery.has_pending():
+            self.picture_work.start()
+
+    def _work_off_pictures(self) -> None:
+        self._gallery.work_off()
+        with self.database.writing() as connection:
+            self.scoring.check_image_scale(connection)
+        self.settle()
+
+    def _requeue(self, connection: sa.Connection, problems: Collection[Problem]) -> None:
+        model = identity(self._settings, store.read_definition(connection).image_model)
+        attachments.requeue(connection, model, problems)
 
     def _store(self, rows: Sequence[Row], result: Ingested) -> None:
         good = [row.tweet for row in rows if row.tweet]
@@ -182,8 +224,11 @@ class Event:
             : _PROBLEMS_KEPT - len(result.errors)
         ]
         if good:
+            batch, references = Batch.of(good), self._gallery.references(rows)
             with self.database.writing() as connection:
-                added = store.put_tweets(connection, Batch.of(good))
+                added = store.put_tweets(connection, batch)
+                pairs = zip(batch.id, references, strict=True)
+                attachments.attach(connection, {key: listed for key, listed in pairs if listed})
             result.added, result.updated = result.added + added, result.updated + len(good) - added
 
     def _check(self, definition: Definition) -> None:
@@ -192,5 +237,6 @@ class Event:
             self._regions.manifest(definition.region)
         elif definition.assume_local:
             raise InvalidInputError("assume_local: needs a region")
+        identity(self._settings, definition.image_model)
         if definition.text_model == "semantic":
             encoder.embed(self._settings.text_encoder, definition.terms)

@@ -43,7 +43,7 @@ def _degrees(*limits: int) -> AfterValidator:
 Minimum = Annotated[float, Field(ge=0, le=100)]
 Moment = Annotated[str, AfterValidator(_moment)]
 Commas = BeforeValidator(comma_separated)
-TagName = Literal["flood", "destruction", "power", "help"]
+TagName = Literal["flood", "wind", "destruction", "power", "help"]
 Sort = Literal[
     "created_at", "-created_at", "geo_score", "-geo_score", "text_score", "-text_score",
     "user_score", "-user_score", "image_score", "-image_score", "arrival", "-arrival",

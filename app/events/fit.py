@@ -15,6 +15,7 @@ from app.relevance.geo.functions import Function
 from app.relevance.geo.scorer import GeoScorer
 from app.relevance.geo.stations import Stations
 from app.relevance.geo.track import Track
+from app.relevance.image.scorer import ImageScorer
 from app.relevance.scale import Scale
 from app.relevance.text.hazards import criteria_for
 from app.relevance.text.semantic import Semantic
@@ -95,6 +96,7 @@ class Fit(BaseModel):
     learnt: Learnt
     geo_function: Function
     geo_scale: Scale
+    image: ImageScorer
 
     @classmethod
     def of(cls, batch: Batch, definition: Definition, learnt: Learnt, around: Surroundings) -> Self:
@@ -108,7 +110,11 @@ class Fit(BaseModel):
             )
             geo = geo.fitted(where.lat, where.lon, some.created_at, definition.geo_scaling)
         return cls(
-            definition=definition, learnt=learnt, geo_function=geo.function, geo_scale=geo.scale
+            definition=definition,
+            learnt=learnt,
+            geo_function=geo.function,
+            geo_scale=geo.scale,
+            image=ImageScorer.fit(batch.p_related, definition.image_scaling),
         )
 
 
@@ -134,8 +140,8 @@ class Scorer:
             geo_score=self.geo.scale(conditions.pop("peak")),
             text_score=np.where(np.isnan(batch.label), learnt.text.score(batch), 100 * batch.label),
             user_score=learnt.user.score(batch),
-            image_score=np.zeros(len(batch)),
-            tags=tags_of(batch.text.tolist()).astype(float),
+            image_score=self.fit.image.score(batch),
+            tags=(tags_of(batch.text.tolist()) | batch.chances.tag_bits()).astype(float),
             automated=learnt.templates.are_automated(batch).astype(float),
             **conditions,
         )

@@ -10,7 +10,7 @@ from app.events.filters import SCORES, Conditions, seconds_of
 from app.events.positions import Source
 from app.events.snapshot import Snapshot
 from app.geolocation import boxes
-from app.relevance.text.tags import Tag
+from app.relevance.tag import Tag
 from indexing.sphere import distance_km
 
 Mask = NDArray[np.bool_]

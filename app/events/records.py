@@ -5,13 +5,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
+import orjson
 from pydantic import BaseModel, Field
 
 from app.events.fit import Scores
 from app.events.positions import Source
+from app.relevance import tag
 from app.relevance.batch import Batch, Floats
 from app.relevance.geo.scorer import WeatherSource
-from app.relevance.text.tags import Tag
+from app.tweets.writing import columns_of
 
 Record = dict[str, Any]
 
@@ -30,9 +32,13 @@ class ScoredTweet(BaseModel):
     geo_score: float | None
     text_score: float
     user_score: float | None
-    image_score: float
+    image_score: float | None = Field(description="0 for a tweet with no picture.")
     unscored: dict[str, str] = Field(description="Why a score is null.")
     tags: list[str]
+    p_flood: float | None = Field(description="Of its best picture, if that is related.")
+    p_wind: float | None
+    p_destruction: float | None
+    images: list[str]
     automated: bool
     duplicate_of: str | None
     label: bool | None = Field(description="An analyst's mark: related or not.")
@@ -53,24 +59,18 @@ class ScoredTweet(BaseModel):
     verified_type: str | None
 
 
-COLUMNS: dict[str, type] = {
-    name: next(
-        (kind for kind in (float, int, bool) if field.annotation in (kind, kind | None)), str
-    )
-    for name, field in ScoredTweet.model_fields.items()
-}
+COLUMNS = columns_of(ScoredTweet)
 
 
 def iso(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat().replace("+00:00", "Z")
 
 
-_TAGS = [[str(tag.name).lower() for tag in Tag(bits)] for bits in range(2 ** len(Tag))]
 _SHOWN: dict[str, Callable[[float], Any]] = {
     **dict.fromkeys(("created_at", "account_created_at", "geo_peak_at"), iso),
     "location_source": lambda number: Source(int(number)).name.lower(),
     "weather_source": lambda number: WeatherSource(int(number)).name.lower(),
-    "tags": lambda bits: _TAGS[int(bits)],
+    "tags": lambda bits: tag.NAMES[int(bits)],
 }
 
 
@@ -81,7 +81,8 @@ def describe(
     columns = {
         "duplicate_of": duplicate_of,
         "place_bbox": [box if box[0] == box[0] else None for box in batch.box.tolist()],
-        "unscored": _unscored(scores, has_track),
+        "unscored": _unscored(batch, scores, has_track),
+        "images": [orjson.loads(names) if names else [] for names in batch.images.tolist()],
     }
     for name, kind in COLUMNS.items():
         if name not in columns:
@@ -97,7 +98,7 @@ def _values(column: Floats, show: Callable[[float], Any]) -> list[Any]:
     return [show(value) if value == value else None for value in column.tolist()]
 
 
-def _unscored(scores: Scores, has_track: bool) -> list[dict[str, str]]:
+def _unscored(batch: Batch, scores: Scores, has_track: bool) -> list[dict[str, str]]:
     geo = np.select(
         [
             ~np.isnan(scores.geo_score),
@@ -108,7 +109,8 @@ def _unscored(scores: Scores, has_track: bool) -> list[dict[str, str]]:
         "no_wind",
     )
     user = np.where(np.isnan(scores.user_score), "no_followers_count", "")
+    image = np.where(np.isnan(scores.image_score), batch.image_problem, "")
     return [
-        {name: why for name, why in (("geo", of_geo), ("user", of_user)) if why}
-        for of_geo, of_user in zip(geo.tolist(), user.tolist(), strict=True)
+        {name: why for name, why in zip(("geo", "user", "image"), whys, strict=True) if why}
+        for whys in zip(geo.tolist(), user.tolist(), image.tolist(), strict=True)
     ]

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from app.events.fit import Scores
 from app.relevance.batch import Batch
+from app.relevance.image.chances import Chances
 from indexing.posts import Columns
 
 REVISION = "1"
@@ -28,7 +29,7 @@ state = sa.Table(
     sa.Column("fitted_tweets", sa.BigInteger, nullable=False),
     sa.Column("new_tweets", sa.BigInteger, nullable=False),
     sa.Column("new_marks", sa.BigInteger, nullable=False),
-    sa.Column("new_weather", sa.BigInteger, nullable=False),
+    sa.Column("rescorings", sa.BigInteger, nullable=False),  # changes that need no relearning
     sa.Column("overhauls", sa.BigInteger, nullable=False),
 )
 
@@ -59,6 +60,27 @@ fits = sa.Table(
     metadata,
     sa.Column("fit", sa.BigInteger, primary_key=True),
     sa.Column("models", sa.Text, nullable=False),
+)
+
+pictures = sa.Table(
+    "pictures",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("problem", sa.Text, index=True),
+    sa.Column("model", sa.Text),  # the one that gave the chances
+    *_columns(Chances),
+    sa.Column("digest", sa.Text, index=True),  # of the thumbnail
+    sa.Column("thumbnail", sa.LargeBinary),
+)
+
+attachments = sa.Table(
+    "attachments",
+    metadata,
+    sa.Column("arrival", sa.Integer, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("key", sa.Text, nullable=False, index=True),
+    sqlite_with_rowid=False,
 )
 
 weather = sa.Table(

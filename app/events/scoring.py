@@ -2,7 +2,6 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,12 @@ from app.events import store
 from app.events.database import Database
 from app.events.definition import Definition
 from app.events.fit import Fit, Learnt, Scorer, Surroundings
-from app.events.schema import fits, scores, state, weather
+from app.events.schema import fits, scores, state, tweets, weather
 from app.geolocation.regions import Regions
 from app.progress import counting
 from app.relevance.geo.stations import Stations
 from app.relevance.geo.track import Fix, Track
+from app.relevance.image.scorer import ImageScorer
 from app.settings import Settings
 
 _LEAST_NEW_TWEETS, _LEAST_NEW_MARKS = 30, 25
@@ -54,21 +54,26 @@ class Scoring:
             store.put_scores(connection, now.fit, chunk, self.scorer(connection)(chunk.batch))
         connection.execute(state.update().values(scored=now.revision))
 
-    @contextlib.contextmanager
-    def alone(self) -> Iterator[None]:
-        """Wait until no other thread or process is refitting, and keep them waiting."""
-        path = self._database.path
-        with FileLock(path.with_name(f".{path.stem}.lock")):
-            yield
+    def alone(self) -> FileLock:
+        """Waits until no other thread or process is refitting, and keeps them waiting."""
+        return self._database.exclusively("refit")
+
+    def check_image_scale(self, connection: sa.Connection) -> None:
+        """Pictures are scored after a fit, and may lie beyond the scale that it froze."""
+        fit, best = self.scorer(connection).fit, tweets.c.p_related
+        if fit.image.scale:
+            ends = connection.execute(sa.select(sa.func.min(best), sa.func.max(best))).one()
+            due = ImageScorer.fit(np.array(ends, float), fit.definition.image_scaling) != fit.image
+            store.advance(connection, rescorings=due)
 
     def refit(self, *, force: bool = False) -> None:
         """If one is due: fit, score everything beside the old scores, then switch. Be `alone`."""
         with self._database.reading() as connection:
             then = store.read_state(connection)
             relearn = force or must_relearn(then)
-            if not relearn and not then.new_weather:
+            if not relearn and not then.rescorings:
                 return
-            definition = Definition.model_validate(connection.scalar(sa.select(state.c.definition)))
+            definition = store.read_definition(connection)
             around = self._surroundings(connection, definition)
             chunks = list(store.read_tweets(connection))
             kept = None if relearn else _read_fit(connection, then.fit).learnt
@@ -89,7 +94,7 @@ class Scoring:
                 fits.insert().values(fit=number, models=scorer.fit.model_dump_json())
             )
             connection.execute(state.update().values(fit=number, scored=then.revision))
-            absorbed = ("new_weather", *(_CHANGES if relearn else ()))
+            absorbed = ("rescorings", *(_CHANGES if relearn else ()))
             store.advance(connection, **{name: -getattr(then, name) for name in absorbed})
             if relearn:
                 connection.execute(state.update().values(fitted_tweets=len(batch)))

@@ -10,9 +10,10 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from app.events.database import index_words, upsert
+from app.events.definition import Definition
 from app.events.fit import Scores
 from app.events.schema import scores, state, tweets, weather
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import ADDED_LATER, Batch, Floats
 from app.relevance.geo.weather_files import Reading
 from app.relevance.text.templates import fingerprint
 from app.tweets.record import plain_handle
@@ -43,6 +44,10 @@ def read_state(connection: sa.Connection) -> Any:
     ).one()
 
 
+def read_definition(connection: sa.Connection) -> Definition:
+    return Definition.model_validate(connection.scalar(sa.select(state.c.definition)))
+
+
 def advance(connection: sa.Connection, **counts: int) -> None:
     connection.execute(
         state.update().values({name: state.c[name] + n for name, n in counts.items()})
@@ -50,14 +55,14 @@ def advance(connection: sa.Connection, **counts: int) -> None:
 
 
 def put_tweets(connection: sa.Connection, batch: Batch) -> int:
-    """Upsert by id, keeping any mark. Returns how many were new."""
+    """Upsert by id, keeping any mark and pictures. Returns how many were new."""
     batch = batch[np.array(list({key: row for row, key in enumerate(batch.id)}.values()))]
     last = connection.scalar(sa.select(sa.func.max(tweets.c.arrival))) or 0
     advance(connection, revision=1)
     # A retweet names its source by handle. Tweets with no author are each by someone else.
     names = zip(batch.user, batch.user_id, batch.id, strict=True)
     handles = [plain_handle(user or user_id or key) for user, user_id, key in names]
-    columns = {name: getattr(batch, name) for name in Batch.kinds() if name != "label"}
+    columns = {name: getattr(batch, name) for name in Batch.kinds() if name not in ADDED_LATER}
     columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
     columns["revision"] = [read_state(connection).revision] * len(batch)
     upsert(connection, tweets, ["id"], columns)

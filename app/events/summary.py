@@ -8,7 +8,7 @@ from app.events.matching import Mask, all_of
 from app.events.records import iso
 from app.events.snapshot import Snapshot
 from app.relevance.geo.stations import HOUR
-from app.relevance.text.tags import Tag
+from app.relevance.tag import Tag
 
 _BINS, _MOST_STEPS = 20, 1_000
 

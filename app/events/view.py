@@ -13,15 +13,17 @@ from pydantic import Field
 
 from app.errors import ConflictError, InvalidInputError, NotFoundError
 from app.events import matching, store
+from app.events.attachments import picture_counts
 from app.events.database import arrivals_with
 from app.events.definition import Definition
 from app.events.filters import BUILT_IN, Conditions, Filter, Listing
 from app.events.fit import Scores
 from app.events.records import Record, describe, iso
-from app.events.schema import filters, scores, state, tweets, weather
+from app.events.schema import attachments, filters, pictures, scores, state, tweets, weather
 from app.events.snapshot import Snapshot, Snapshots
 from app.events.summary import Summary, summarise, why_empty
 from app.relevance.batch import Batch, Floats
+from app.relevance.image.problems import ADVICE
 
 PAGE, MAX_PAGE = 100, 10_000
 _CURSOR = struct.Struct("<16sqdd")  # the sort, the fit, and the last tweet's key and arrival
@@ -34,6 +36,7 @@ class Overview(Definition):
     marks: int
     track_fixes: int
     weather_readings: int
+    pictures: dict[str, int] = Field(description="How many are scored, or have each problem.")
     fitted_at: str
     fitted_tweets: int
     filters: list[str] = Field(description="Built in and saved.")
@@ -56,7 +59,7 @@ class View:
 
     @functools.cached_property
     def definition(self) -> Definition:
-        return Definition.model_validate(self._one(state.c.definition))
+        return store.read_definition(self.connection)
 
     def overview(self) -> Overview:
         return Overview(
@@ -66,6 +69,7 @@ class View:
             marks=self._one(sa.func.count(tweets.c.label)),
             track_fixes=self._track_fixes,
             weather_readings=self._one(sa.func.count(weather.c.time)),
+            pictures=picture_counts(self.connection),
             fitted_at=iso(self._now.fit // 10**6),
             fitted_tweets=self._now.fitted_tweets,
             filters=list(self.filters()),
@@ -123,6 +127,20 @@ class View:
         for record in self._records(np.array(arrivals, float)):
             return record
         raise NotFoundError(f"event {self._name!r} has no tweet {key[:80]!r}")
+
+    def thumbnail(self, key: str, position: int) -> bytes:
+        found = self.connection.execute(
+            sa.select(pictures.c.thumbnail, pictures.c.problem)
+            .join(attachments, attachments.c.key == pictures.c.key)
+            .join(tweets, tweets.c.arrival == attachments.c.arrival)
+            .where(tweets.c.id == key, attachments.c.position == position)
+        ).first()
+        if not found:
+            count = len(self.tweet(key)["images"])
+            raise NotFoundError(f"the tweet has {count} pictures, and the first is number 0")
+        if not found.thumbnail:
+            raise NotFoundError(f"the picture is {ADVICE[found.problem]}")
+        return found.thumbnail
 
     def scored(self, arrivals: Floats) -> tuple[Batch, Scores, list[str | None]]:
         """These tweets in this order, their scores, and the ids of the tweets that they repeat."""

@@ -9,11 +9,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from app.relevance.image.chances import Chances
 from app.tweets.record import Tweet, plain_handle
 from indexing.posts import Columns
 
 Floats = NDArray[np.float64]
 Texts = NDArray[np.object_]
+
+PICTURE_COLUMNS = ("images", "image_problem", *Chances.kinds())
+ADDED_LATER = ("label", *PICTURE_COLUMNS)  # what an event comes to know of a tweet
+_NOT_YET = (None,) * len(ADDED_LATER)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,12 @@ class Batch(Columns):
     account_created_at: Floats
     verified: Floats
     label: Floats  # an analyst's mark: 1 for related, 0 for not
+    images: Texts  # their names, as JSON
+    image_problem: Texts  # why none is scored
+    p_related: Floats  # of the best picture, like the rest
+    p_flood: Floats
+    p_wind: Floats
+    p_destruction: Floats
 
     @classmethod
     def of(cls, tweets: Sequence[Tweet]) -> Self:
@@ -46,7 +57,7 @@ class Batch(Columns):
                     *(t.key, t.user, t.user_id, t.text, t.verified_type, _seconds(t.created_at)),
                     *(t.lat, t.lon, *(t.place_bbox or (None,) * 4), t.is_retweet),
                     *(t.followers_count, t.friends_count, t.statuses_count),
-                    *(_seconds(t.account_created_at), t.verified, None),
+                    *(_seconds(t.account_created_at), t.verified, *_NOT_YET),
                 )
                 for t in tweets
             ]
@@ -55,6 +66,10 @@ class Batch(Columns):
     @property
     def box(self) -> Floats:
         return np.column_stack([self.west, self.south, self.east, self.north])
+
+    @property
+    def chances(self) -> Chances:
+        return Chances(self.p_related, self.p_flood, self.p_wind, self.p_destruction)
 
     @functools.cached_property
     def author(self) -> list[str]:

@@ -14,6 +14,7 @@ _ALIASES: dict[str, tuple[str, ...]] = {
     "lat": ("lat", "latitude"),
     "lon": ("lon", "longitude", "lng", "long"),
     "text": ("full_text", "text", "tweet_text", "tweet", "content"),
+    "images": ("images", "image", "photos", "photo", "image_url", "image_path", "media_urls"),
 }
 
 

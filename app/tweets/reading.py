@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import IO, Any
 
 import webencodings
@@ -32,6 +33,7 @@ class Conventions:
 
     encoding: str = "utf-8"
     day_first: bool | None = None
+    image_dir: Path | None = None
 
 
 @dataclass
@@ -61,7 +63,10 @@ def read_files(paths: Iterable[str], conventions: Conventions, tally: Tally) -> 
     for path in paths:
         with lines_of(path, conventions.encoding) as lines:
             rows = parse_rows(any_format(lines), conventions.day_first)
-            yield from _count(rows, _name(path), tally)
+            folder = conventions.image_dir or Path(path).parent
+            for row in _count(rows, _name(path), tally):
+                row.folder = folder
+                yield row
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The one flat record that every tweet becomes, whatever file it came from."""
 
+import ast
 import hashlib
 import re
 from typing import Annotated, Any, Self
@@ -15,10 +16,12 @@ from pydantic import (
 )
 
 MAX_TEXT_CHARS = 25_000  # the longest post that X allows
+MAX_IMAGES = 20
 
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")
 _DAMAGED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 _WHOLE_NUMBER = re.compile(r"""(?:=?["'])?(\d+)(?:\.0)?["']?""")
+_BETWEEN_IMAGES = re.compile(r"\||\n|[\s,;](?=https?://)|(?<=\.\w{3})[,;]|(?<=\.\w{4})[,;]")
 _THOUSANDS = re.compile(r"(?<=\d)[,\s'](?=\d{3}\b)")
 
 
@@ -61,6 +64,21 @@ def _latitude(value: float) -> float:
     return value
 
 
+def _images(value: Any) -> Any:
+    """From a list, or a cell that holds one in any of the usual ways."""
+    if isinstance(value, str):
+        try:
+            value = ast.literal_eval(value.replace("\\/", "/")) if value[:1] == "[" else value
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = value.strip("[]")
+    names = _BETWEEN_IMAGES.split(value) if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        return ()
+    return tuple(
+        mend_text(name.strip()) for name in names if isinstance(name, str) and name.strip()
+    )
+
+
 def _box(value: Any) -> Any:
     return value.strip("[]() ").split(",") if isinstance(value, str) else value
 
@@ -71,6 +89,7 @@ Latitude = Annotated[float, BeforeValidator(_decimal), AfterValidator(_latitude)
 Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(_decimal)]
 Count = Annotated[NonNegativeInt, Field(lt=2**53), BeforeValidator(_count)]
 Box = Annotated[tuple[Longitude, Latitude, Longitude, Latitude], BeforeValidator(_box)]
+Images = Annotated[tuple[str, ...], Field(max_length=MAX_IMAGES), BeforeValidator(_images)]
 
 
 class Tweet(BaseModel):
@@ -91,6 +110,7 @@ class Tweet(BaseModel):
     account_created_at: AwareDatetime | None = None
     verified: bool | None = None
     verified_type: Identifier | None = None
+    images: Images = Field((), description="URLs, data: URLs or, in a file, paths beside it.")
 
     @model_validator(mode="after")
     def _settle(self) -> Self:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from app.tweets.record import Tweet
@@ -22,6 +23,7 @@ class Row:
     fields: dict[str, Any] = field(default_factory=dict)
     tweet: Tweet | None = None
     error: str | None = None
+    folder: Path | None = None  # where its pictures' files are; None if it may name no file
 
     @property
     def problem(self) -> str:

@@ -1,9 +1,9 @@
 """Small tables that go with tweets, such as weather or labels, read as tweets' files are."""
 
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from app.errors import InvalidInputError, describe
 from app.tweets.columns import Layout
@@ -11,6 +11,24 @@ from app.tweets.parsing import tidy_rows
 from app.tweets.reading import any_format
 
 M = TypeVar("M", bound=BaseModel)
+_WORDS = {
+    "related": True,
+    "on-topic": True,
+    "unrelated": False,
+    "not related": False,
+    "off-topic": False,
+}
+
+
+def _yes_or_no(value: Any) -> Any:
+    word = str(value).strip().lower()
+    try:
+        return float(word.replace(",", "."))
+    except ValueError:
+        return _WORDS.get(word, word)
+
+
+YesOrNo = Annotated[bool, BeforeValidator(_yes_or_no)]
 
 
 def read_table(

@@ -14,7 +14,14 @@ _NOTICES = frozenset(
 )
 _NESTED = frozenset(
     {"geo", "coordinates", "place", "extended_tweet", "retweeted_status"}
-    | {"author_id", "referenced_tweets", "note_tweet"}
+    | {
+        "author_id",
+        "referenced_tweets",
+        "note_tweet",
+        "entities",
+        "extended_entities",
+        "attachments",
+    }
 )
 
 
@@ -27,8 +34,8 @@ def unwrap(value: Json) -> tuple[list[Json], Includes]:
     page = value.get("data", value.get("statuses"))
     tweets = [page] if isinstance(page, dict) else _objects(page)
     includes = {
-        (kind, str(item.get("id"))): item
-        for kind in ("users", "places", "tweets")
+        (kind, str(item.get("id", item.get("media_key")))): item
+        for kind in ("users", "places", "tweets", "media")
         for item in _objects(_dig(value, "includes", kind))
     }
     return tweets if tweets or page == [] else [value], includes
@@ -41,6 +48,7 @@ def nested_fields(tweet: Json, includes: Includes) -> Json:
         return {}
     account = _account(tweet, includes)
     found = account | _point(tweet) | _text(tweet, includes) | {"place_bbox": _box(tweet, includes)}
+    found["images"] = _images(tweet, includes) or None
     known = {name: value for name, value in found.items() if value is not None}
     return {"user": None} | known if has_account else known
 
@@ -86,11 +94,7 @@ def _box(tweet: Json, includes: Includes) -> Any:
 
 
 def _text(tweet: Json, includes: Includes) -> Json:
-    original = tweet.get("retweeted_status")
-    for reference in _objects(tweet.get("referenced_tweets")):
-        if reference.get("type") == "retweeted":
-            original = _included(includes, "tweets", reference, "id") or reference
-    text = _full_text(tweet)
+    original, text = _retweeted(tweet, includes), _full_text(tweet)
     if not isinstance(original, dict):
         return {"text": text}
     # A retweet's own text is cut short; its "RT @name:" and the original's text are not.
@@ -98,6 +102,37 @@ def _text(tweet: Json, includes: Includes) -> Json:
     if colon and credit.startswith("RT @") and (whole := _full_text(original)):
         text = f"{credit}: {whole}"
     return {"text": text, "is_retweet": True}
+
+
+def _images(tweet: Json, includes: Includes) -> list[Any]:
+    """A video gives its still."""
+    for source in (tweet, _retweeted(tweet, includes)):
+        whole = _dig(source, "extended_tweet") or source
+        keys = _dig(source, "attachments", "media_keys")
+        media = (
+            _dig(whole, "extended_entities", "media")
+            or _dig(whole, "entities", "media")
+            or _dig(source, "attachments", "media")
+            or (isinstance(keys, list) and [includes.get(("media", str(key))) for key in keys])
+        )
+        if urls := [
+            url
+            for item in _objects(media)
+            if (
+                url := item.get("media_url_https")
+                or item.get("preview_image_url")
+                or item.get("url")
+            )
+        ]:
+            return urls
+    return []
+
+
+def _retweeted(tweet: Json, includes: Includes) -> Any:
+    for reference in _objects(tweet.get("referenced_tweets")):
+        if reference.get("type") == "retweeted":
+            return _included(includes, "tweets", reference, "id") or reference
+    return tweet.get("retweeted_status")
 
 
 def _full_text(tweet: Json) -> Any:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import orjson
+from pydantic import BaseModel
 
 from app.errors import InvalidInputError
 from app.tweets import formulas
@@ -20,6 +21,16 @@ Columns = Mapping[str, type]
 Writer = Callable[[Iterable[Record], IO[bytes], Columns | None], None]
 
 _PARQUET_ROWS = 50_000
+
+
+def columns_of(model: type[BaseModel]) -> dict[str, type]:
+    """Whatever is not a number or a truth value is written as text."""
+    return {
+        name: next(
+            (kind for kind in (float, int, bool) if field.annotation in (kind, kind | None)), str
+        )
+        for name, field in model.model_fields.items()
+    }
 
 
 def to_json(value: Any) -> bytes:
@@ -36,8 +47,8 @@ def write_json_lines(records: Iterable[Record], out: IO[bytes], _: Columns | Non
 def write_geojson(records: Iterable[Record], out: IO[bytes], _: Columns | None = None) -> None:
     out.write(b'{"type":"FeatureCollection","features":[')
     for number, record in enumerate(records):
-        point = {"type": "Point", "coordinates": [record["lon"], record["lat"]]}
-        geometry = None if record["lat"] is None else point
+        point = {"type": "Point", "coordinates": [record.get("lon"), record.get("lat")]}
+        geometry = None if record.get("lat") is None else point
         feature = {"type": "Feature", "geometry": geometry, "properties": record}
         out.write((b",\n" if number else b"\n") + to_json(feature))
     out.write(b"\n]}\n")

@@ -5,9 +5,10 @@ import pytest
 
 from app.demo.storm import TERMS
 from app.relevance.batch import Batch
+from app.relevance.tag import Tag
 from app.relevance.text.hazards import Hazard, criteria_for
 from app.relevance.text.semantic import Semantic
-from app.relevance.text.tags import Tag, tags_of
+from app.relevance.text.tags import tags_of
 from app.relevance.text.templates import Templates, fingerprint
 from app.relevance.text.terms import mention
 from app.relevance.text.word2vec import DailyWord2Vec, Formula, likeness

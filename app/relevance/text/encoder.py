@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.errors import UnavailableError
+from app.relevance.runtime import open_session
 
 Vectors = NDArray[np.float32]
 
@@ -52,12 +53,7 @@ def _load(model: str) -> Callable[[str], Vectors]:
 
 
 def _onnx(path: Path) -> Callable[[NDArray[np.int64]], Vectors]:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    session = open_session(path)
     names = [given.name for given in session.get_inputs()]
 
     def run(ids: NDArray[np.int64]) -> Vectors:

@@ -3,21 +3,13 @@
 import functools
 import re
 from collections.abc import Sequence
-from enum import IntFlag
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.relevance.tag import Tag
 from app.relevance.text.encoder import readable
 from app.relevance.text.templates import is_routine
-
-
-class Tag(IntFlag):
-    FLOOD = 1
-    DESTRUCTION = 2
-    POWER = 4
-    HELP = 8
-
 
 _THING = (
     r"(?:trees?|branch(?:es)?|limbs?|palms?|oaks?|fences?|roofs?|walls?|signs?|poles?|cranes?|"

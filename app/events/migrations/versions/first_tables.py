@@ -6,8 +6,9 @@ from alembic import op
 revision = "1"
 down_revision = None
 
-_COUNTERS = "fit revision scored fitted_tweets new_tweets new_marks new_weather overhauls"
-_TWEET_TEXTS = "id user user_id text verified_type"
+_COUNTERS = "fit revision scored fitted_tweets new_tweets new_marks rescorings overhauls"
+_TWEET_TEXTS = "id user user_id text verified_type images image_problem"
+_CHANCES = "p_related p_flood p_wind p_destruction"
 _TWEET_NUMBERS = """created_at lat lon west south east north is_retweet followers_count
     friends_count statuses_count account_created_at verified label"""
 _SCORES = """lat lon location_source location_confidence radius_km created_at geo_score text_score
@@ -27,7 +28,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger, nullable=False, index=True),
         sa.Column("fingerprint", sa.BigInteger, nullable=False),
         *(sa.Column(name, sa.Text) for name in _TWEET_TEXTS.split()),
-        *(sa.Column(name, sa.Double) for name in _TWEET_NUMBERS.split()),
+        *(sa.Column(name, sa.Double) for name in f"{_TWEET_NUMBERS} {_CHANCES}".split()),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_tweets_id", "tweets", ["id"], unique=True)
@@ -55,7 +56,27 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("conditions", sa.JSON, nullable=False),
     )
+    _add_pictures()
     _index_words()
+
+
+def _add_pictures() -> None:
+    op.create_table(
+        "pictures",
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("problem", sa.Text, index=True),
+        sa.Column("model", sa.Text),
+        *(sa.Column(name, sa.Double) for name in _CHANCES.split()),
+        sa.Column("digest", sa.Text, index=True),
+        sa.Column("thumbnail", sa.LargeBinary),
+    )
+    op.create_table(
+        "attachments",
+        *(sa.Column(name, sa.Integer, primary_key=True) for name in ("arrival", "position")),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("key", sa.Text, nullable=False, index=True),
+        sqlite_with_rowid=False,
+    )
 
 
 def _index_words() -> None:

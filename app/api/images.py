@@ -1,0 +1,144 @@
+"""Routes for pictures: scored alone, or kept with an event's tweets."""
+
+import io
+from dataclasses import dataclass
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+from python_multipart import parse_form
+from python_multipart.multipart import File
+
+from app.api.bodies import read_body
+from app.api.events import Opened
+from app.errors import InvalidInputError, TooLargeError, UnsupportedMediaError
+from app.events.records import ScoredTweet
+from app.events.view import Overview
+from app.relevance.image.classifier import CORES
+from app.relevance.image.problems import ADVICE, Problem
+from app.relevance.image.results import ScoredPicture, score_pictures
+from app.relevance.image.thumbnails import Picture, thumbnail
+from app.settings import Settings
+
+router = APIRouter(tags=["pictures"])
+
+_MAX_FILES = 1_000
+_BINARY = {"type": "string", "format": "binary"}
+_FORM = {"type": "object", "properties": {"files": {"type": "array", "items": _BINARY}}}
+_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"multipart/form-data": {"schema": _FORM}, "image/*": {"schema": _BINARY}},
+    }
+}
+
+
+@dataclass(frozen=True)
+class Uploads:
+    """One picture as the body, or several as the files of a form."""
+
+    content: bytes
+    content_type: str
+    settings: Settings
+
+    @classmethod
+    async def of(cls, request: Request) -> Self:
+        headers, settings = request.headers, request.app.state.settings
+        content_type = headers.get("content-type", "")
+        # Another site's page can send a form with no preflight, but not an image/ type.
+        is_foreign = "origin" in headers and urlsplit(headers["origin"]).netloc != headers["host"]
+        if is_foreign and not content_type.startswith("image/"):
+            raise UnsupportedMediaError("Content-Type: from another origin, send image/jpeg or so")
+        return cls(await read_body(request, settings.max_body_mb), content_type, settings)
+
+    @property
+    def is_form(self) -> bool:
+        return self.content_type.lower().startswith("multipart/")
+
+    def pictures(self) -> tuple[list[str | None], list[Picture]]:
+        files = self._files() if self.is_form else [(None, self.content)]
+        pictures = CORES.map(lambda file: thumbnail(file[1], self.settings), files)
+        return [name for name, _ in files], list(pictures)
+
+    def _files(self) -> list[tuple[str | None, bytes]]:
+        files: list[tuple[str | None, bytes]] = []
+
+        def keep(file: File) -> None:
+            if len(files) == _MAX_FILES:
+                raise TooLargeError(f"the form has more than {_MAX_FILES:,} files; split it")
+            file.file_object.seek(0)
+            files.append(
+                ((file.file_name or b"").decode(errors="replace"), file.file_object.read())
+            )
+
+        try:
+            parse_form(
+                {"Content-Type": self.content_type.encode()}, io.BytesIO(self.content), None, keep
+            )
+        except ValueError as error:
+            raise InvalidInputError(f"the form cannot be read: {error}") from None
+        if not files:
+            raise InvalidInputError("the form has no file; with curl, write -F file=@photo.jpg")
+        return files
+
+
+Uploaded = Annotated[Uploads, Depends(Uploads.of)]
+
+
+class ScoredPictures(BaseModel):
+    results: list[ScoredPicture]
+
+
+class ModelOption(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str | None = Field(None, description="One from `image train`. By default, zero-shot.")
+
+
+@router.post("/images/score", openapi_extra=_BODY)
+def score_images(
+    options: Annotated[ModelOption, Query()], body: Uploaded
+) -> ScoredPictures | ScoredPicture:
+    """Score pictures and store nothing. A form of files gives `results`, one for each."""
+    names, pictures = body.pictures()
+    if len(pictures) == 1:
+        _refuse_unusable(pictures)
+    results = score_pictures(names, pictures, body.settings, options.model)
+    return ScoredPictures(results=results) if body.is_form else results[0]
+
+
+@router.post("/events/{name}/tweets/{id:path}/images", openapi_extra=_BODY)
+def upload_images(event: Opened, id: str, body: Uploaded) -> ScoredTweet:
+    """Add pictures to a stored tweet, and score them."""
+    _, pictures = body.pictures()
+    _refuse_unusable(pictures)
+    event.upload(id, pictures)
+    with event.view() as view:
+        return ScoredTweet(**view.tweet(id))
+
+
+@router.get(
+    "/events/{name}/tweets/{id:path}/images/{n:int}",
+    response_class=Response,
+    responses={200: {"content": {"image/jpeg": {"schema": _BINARY}}}},
+)
+def show_image(event: Opened, id: str, n: Annotated[int, Path(lt=2**31)]) -> Response:
+    """The thumbnail of a tweet's picture, counting from 0."""
+    with event.view() as view:
+        # A cached copy would outlive `forget`.
+        return Response(view.thumbnail(id, n), 200, {"cache-control": "no-store"}, "image/jpeg")
+
+
+@router.post("/events/{name}/images/retry", status_code=202)
+def retry_images(event: Opened) -> Overview:
+    """Try again, in the background, every picture that has no score."""
+    event.retry_pictures()
+    return event.overview()
+
+
+def _refuse_unusable(pictures: list[Picture]) -> None:
+    for picture in pictures:
+        if isinstance(picture, Problem):
+            kind = TooLargeError if picture is Problem.TOO_LARGE else InvalidInputError
+            raise kind(f"the picture is {ADVICE[picture]}")

@@ -1,0 +1,1 @@
+"""Pictures: related or not, then flood, wind and destruction."""

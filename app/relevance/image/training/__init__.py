@@ -1,0 +1,1 @@
+"""Training the paper's two stages on labelled pictures."""

@@ -1,0 +1,42 @@
+"""A whole training run: split, fit, save and test."""
+
+import importlib.util
+import logging
+import tempfile
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from app.errors import UnavailableError
+from app.files import flush
+from app.relevance.image.classifier import Classifier
+from app.relevance.image.training.examples import Examples
+from app.relevance.image.training.measures import Tested
+from app.relevance.image.training.recipe import Recipe
+
+
+def check_installed() -> None:
+    if not importlib.util.find_spec("timm"):
+        raise UnavailableError(
+            "training needs timm: run `make install-train` and use .venv-train/bin/geosift, or "
+            "install geosift[train]"
+        )
+
+
+def train(examples: Examples, recipe: Recipe, path: Path, note: Callable[[str], None]) -> Tested:
+    """The figures are those of the saved file, run as an event runs it."""
+    from app.relevance.image.training.networks import Trainer
+
+    training, testing = examples.split(recipe.seed)
+    trainer = Trainer(recipe, training)
+    note(f"training on {len(training):,} pictures ({trainer.device}), testing on {len(testing):,}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", FutureWarning)  # torch's exporter, about its own insides
+        draft = Path(scratch, path.name)
+        trainer.fit(draft)
+        chances = Classifier(draft, recipe.name).both_stages(testing.thumbnail.tolist())
+        flush(draft)
+        draft.replace(path)
+    return Tested(testing.truth, chances)
