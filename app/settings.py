@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     allowed_hosts: str = ""
     text_encoder: str = "Xenova/all-MiniLM-L6-v2"
     image_encoder: str = "google/siglip-base-patch16-224"
-    image_hosts: str = "pbs.twimg.com, cdn.bsky.app, files.mastodon.social"
+    image_hosts: str = "pbs.twimg.com, cdn.bsky.app, video.bsky.app, files.mastodon.social"
     image_timeout_s: PositiveFloat = 20
     max_image_mb: PositiveInt = 30
     max_image_megapixels: PositiveInt = 70
