@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -19,12 +19,12 @@ def checked_name(kind: str, name: str) -> str:
     return name
 
 
-def files_under(folder: Path, endings: Container[str]) -> list[Path]:
+def files_under(folder: Path, names: re.Pattern[str]) -> list[Path]:
     """In order of name, without hidden ones. There must be at least one."""
     found = [
         path
         for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in endings
+        if names.search(path.name)
         and path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]

@@ -15,8 +15,11 @@ import httpx
 from pydantic import BaseModel
 from tabulate import tabulate
 
-from app.tweets.reading import Conventions, Tally, read_files
+from app.tweets.conventions import Conventions
+from app.tweets.reading import read_tweets
 from app.tweets.record import Tweet
+from app.tweets.sources import sources_at
+from app.tweets.tally import Tally
 
 # Real tweets may not be passed on, so they are kept beside the repository.
 REAL_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -74,7 +77,7 @@ def locate_batch(client: httpx.Client, body: bytes, media_type: str, **options: 
 def real_tweets(path: str) -> list[Tweet]:
     return [
         row.tweet
-        for row in read_files([str(REAL_DATA / path)], Conventions(), Tally())
+        for row in read_tweets(sources_at([str(REAL_DATA / path)]), Conventions(), Tally())
         if row.tweet
     ]
 

@@ -1,30 +1,39 @@
 """Tweets from request bodies, and results in the format that they came in."""
 
+import functools
 import io
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from email.message import Message
 from typing import IO, Annotated, Self, TypeVar
+from zipfile import ZipFile
 
 from fastapi import Depends, Request, Response
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from app.errors import InvalidInputError, TooLargeError, UnsupportedMediaError, describe
 from app.geolocation.options import LocateOptions, SearchOptions
 from app.settings import Settings
 from app.tweets import writing
-from app.tweets.csv_rows import read_csv
-from app.tweets.json_rows import read_json_document, read_json_lines
+from app.tweets.columns import TWEETS
+from app.tweets.content import ZIP_SIGNATURE, Kind
+from app.tweets.conventions import Conventions
 from app.tweets.parsing import parse_rows
-from app.tweets.reading import Format, decode
+from app.tweets.reading import without_deleted
 from app.tweets.record import Tweet
 from app.tweets.rows import Row
+from app.tweets.sources import Source
+from app.tweets.tally import Tally
 
 M = TypeVar("M", bound=BaseModel)
 JSON, NDJSON, CSV = "application/json", "application/x-ndjson", "text/csv"
 
 _SYNONYMS = {"application/ndjson": NDJSON, "application/jsonl": NDJSON, "application/csv": CSV}
+_SYNONYMS |= {"text/tab-separated-values": CSV, "application/geo+json": JSON}
+_OTHER_FILES = re.compile(r"application/.*(spreadsheetml.sheet|parquet|gzip|zstd|bzip2|xz)")
+ANY_FILE = "application/vnd.geosift.file"  # for a page, which may not use the types below
 # What curl and scripts send by default. A page on another site can send these too, with no
 # preflight, but its browser adds an Origin.
 _CARELESS_TYPES = {"application/x-www-form-urlencoded", "text/plain", "application/octet-stream"}
@@ -35,56 +44,77 @@ def _write_results(records: Iterable[writing.Record], out: IO[bytes], _: object)
     out.write(writing.to_json({"results": list(records)}))
 
 
-_FORMATS: dict[str, tuple[Format, writing.Writer]] = {
-    JSON: (read_json_document, _write_results),
-    NDJSON: (read_json_lines, writing.write_json_lines),
-    CSV: (read_csv, writing.write_csv),
+_KINDS = {JSON: Kind.JSON, NDJSON: Kind.JSON_LINES, CSV: Kind.DELIMITED}
+_WRITERS: dict[str, writing.Writer] = {
+    JSON: _write_results,
+    NDJSON: writing.write_json_lines,
+    CSV: writing.write_csv,
 }
 
 
 @dataclass(frozen=True)
 class Body:
     content: bytes
-    media_type: str
+    media_type: str | None  # None if the content must tell
     charset: str
-    max_rows: int
+    settings: Settings
 
     @classmethod
     async def of(cls, request: Request) -> Self:
         settings: Settings = request.app.state.settings
         header = Message()
         header["content-type"] = request.headers.get("content-type", "text/plain")
-        media_type = _SYNONYMS.get(header.get_content_type(), header.get_content_type())
-        if media_type in _CARELESS_TYPES and "origin" not in request.headers:
-            media_type = JSON
-        if media_type not in _FORMATS:
-            raise UnsupportedMediaError(f"Content-Type: send one of {', '.join(_FORMATS)}")
-        if request.headers.get("content-encoding", "identity") != "identity":
-            raise UnsupportedMediaError("Content-Encoding: send the body uncompressed")
+        given = _SYNONYMS.get(header.get_content_type(), header.get_content_type())
+        is_careless = given in _CARELESS_TYPES and "origin" not in request.headers
+        if not (given in (*_KINDS, ANY_FILE) or is_careless or _OTHER_FILES.fullmatch(given)):
+            raise UnsupportedMediaError(
+                f"Content-Type: send one of {', '.join(_KINDS)}, or {ANY_FILE} for any other file"
+            )
+        if request.headers.get("content-encoding", "identity") not in ("identity", "gzip", "zstd"):
+            raise UnsupportedMediaError("Content-Encoding: send gzip, zstd or none")
         content = await read_body(request, settings.max_body_mb)
-        return cls(content, media_type, header.get_content_charset("utf-8"), settings.max_batch)
+        charset = header.get_content_charset("utf-8")
+        return cls(content, given if given in _KINDS else None, charset, settings)
 
-    def lines(self) -> Iterator[str]:
-        return decode(io.BytesIO(self.content), self.charset)
+    @functools.cached_property
+    def source(self) -> Source:
+        """Unpacked, and within the limit."""
+        limit = self.settings.max_body_mb * 2**20
+        with Source("", lambda: io.BytesIO(self.content)).unpacked() as stream:
+            content = stream.read(limit + 1)
+            size = len(content)
+            if content.startswith(ZIP_SIGNATURE):
+                size = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
+        if size > limit:
+            raise _too_large(self.settings.max_body_mb, "unpacked, ")
+        return Source("", lambda: io.BytesIO(content), self.charset, is_packed=False)
 
     def parse(self, model: type[M]) -> M:
+        with self.source.open() as content:
+            text = "".join(content.pieces())
         try:
-            return model.model_validate_json("".join(self.lines()).encode(errors="replace"))
+            return model.model_validate_json(text.encode(errors="replace"))
         except ValidationError as invalid:
             raise InvalidInputError(describe(invalid.errors())) from None
 
-    def rows(self, day_first: bool | None = None) -> Iterator[Row]:
-        read, _ = _FORMATS[self.media_type]
-        rows = list(itertools.islice(read(self.lines()), self.max_rows + 1))
-        if len(rows) > self.max_rows:
+    def stream(self, conventions: Conventions) -> Iterator[Row]:
+        """Delete notices included."""
+        most, layout = self.settings.max_batch, TWEETS.choosing(conventions.chosen)
+        with self.source.open() as content:
+            found = content.rows(layout, _KINDS.get(self.media_type or ""))
+            rows = list(itertools.islice(found, most + 1))
+        if len(rows) > most:
             raise TooLargeError(
-                f"the batch has more than {self.max_rows:,} tweets; split it, or raise "
-                "GEOSIFT_MAX_BATCH"
+                f"the batch has more than {most:,} tweets; split it, or raise GEOSIFT_MAX_BATCH"
             )
-        return parse_rows(rows, day_first)
+        tally = Tally(deleted={row.deletes for row in rows if row.deletes})
+        return without_deleted(parse_rows(rows, conventions), tally)
 
-    def tweet(self, day_first: bool | None = None) -> Tweet:
-        rows = list(itertools.islice(self.rows(day_first), 2))
+    def rows(self, conventions: Conventions) -> Iterator[Row]:
+        return (row for row in self.stream(conventions) if not row.deletes)
+
+    def tweet(self, conventions: Conventions) -> Tweet:
+        rows = list(itertools.islice(self.rows(conventions), 2))
         if len(rows) != 1:
             raise InvalidInputError("send one tweet; for several, use /v1/geolocate/batch")
         if misplaced := sorted(_OPTIONS.intersection(rows[0].columns)):
@@ -94,19 +124,12 @@ class Body:
         return rows[0].tweet
 
     def reply(self, records: Iterable[writing.Record], columns: writing.Columns | None) -> Response:
-        _, write = _FORMATS[self.media_type]
-        out = io.BytesIO()
-        write(records, out, columns)
-        return Response(out.getvalue(), media_type=self.media_type)
+        media_type, out = self.media_type or JSON, io.BytesIO()
+        _WRITERS[media_type](records, out, columns)
+        return Response(out.getvalue(), media_type=media_type)
 
 
 Sent = Annotated[Body, Depends(Body.of)]
-
-
-class Dates(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
 
 
 async def read_body(request: Request, limit_mb: int) -> bytes:
@@ -120,4 +143,10 @@ async def read_body(request: Request, limit_mb: int) -> bytes:
             if not content.strip():
                 raise InvalidInputError("the body is empty")
             return bytes(content)
-    raise TooLargeError(f"the body is over {limit_mb} MB; split it, or raise GEOSIFT_MAX_BODY_MB")
+    raise _too_large(limit_mb)
+
+
+def _too_large(limit_mb: int, how: str = "") -> TooLargeError:
+    return TooLargeError(
+        f"{how}the body is over {limit_mb} MB; split it, or raise GEOSIFT_MAX_BODY_MB"
+    )

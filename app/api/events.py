@@ -1,13 +1,13 @@
 """Routes that make and change events."""
 
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from app.api import schemas
-from app.api.bodies import Dates, Sent
+from app.api.bodies import Sent
 from app.errors import InvalidInputError
 from app.events.catalog import Events
 from app.events.definition import Definition
@@ -16,10 +16,11 @@ from app.events.filters import Conditions, Filter
 from app.events.records import COLUMNS, ScoredTweet
 from app.events.store import in_chunks
 from app.events.view import Overview
-from app.relevance.geo.track_files import read_track
-from app.relevance.geo.units import RainUnit, WindUnit
-from app.relevance.geo.weather_files import read_weather
+from app.relevance.geo.track_files import TrackOptions, read_track
+from app.relevance.geo.weather_files import WeatherOptions, read_weather
+from app.tweets.conventions import Conventions
 from app.tweets.record import mend_text
+from app.tweets.tally import Tally
 
 router = APIRouter(prefix="/events", tags=["events"])
 Name = Annotated[str, Path(openapi_examples={"demo": {"value": "demo"}})]
@@ -51,16 +52,13 @@ class Mark(BaseModel):
     )
 
 
-class TrackOptions(Dates):
-    storm: str | None = Field(
-        None, description="In a HURDAT2 file of many: an id, or name and year."
-    )
-    wind_unit: WindUnit | None = Field(None, description="For a column named just `wind`.")
+class Updated(Overview):
+    rejected: int = Field(description="Rows that could not be read.")
+    errors: list[str] = Field(description="Why; the first 100.")
 
-
-class WeatherOptions(Dates):
-    wind_unit: WindUnit | None = Field(None, description="For a column named just `wind`.")
-    rain_unit: RainUnit | None = Field(None, description="For a column named just `rain`.")
+    @classmethod
+    def of(cls, event: Event, tally: Tally) -> Self:
+        return cls(**dict(event.overview()), rejected=tally.bad, errors=tally.problems)
 
 
 @router.get("")
@@ -94,33 +92,35 @@ def delete_event(name: str, events: Catalog) -> None:
 
 
 @router.put("/{name}/track", openapi_extra=schemas.TRACK)
-def put_track(event: Opened, options: Annotated[TrackOptions, Query()], body: Sent) -> Overview:
-    """Replace the storm's track, as HURDAT2 or a table. It answers once tweets are rescored."""
-    event.update(track=read_track(body.lines(), **options.model_dump()))
-    return event.overview()
+def put_track(event: Opened, options: Annotated[TrackOptions, Query()], body: Sent) -> Updated:
+    """Replace the storm's track. It answers once tweets are rescored."""
+    tally = Tally()
+    event.update(track=read_track([body.source], options, tally))
+    return Updated.of(event, tally)
 
 
 @router.post("/{name}/weather", openapi_extra=schemas.WEATHER)
-def add_weather(event: Opened, options: Annotated[WeatherOptions, Query()], body: Sent) -> Overview:
+def add_weather(event: Opened, options: Annotated[WeatherOptions, Query()], body: Sent) -> Updated:
     """Add stations' readings. It answers once tweets are rescored."""
-    event.update(weather=read_weather(body.lines(), **options.model_dump()))
-    return event.overview()
+    tally = Tally()
+    event.update(weather=read_weather([body.source], options, tally))
+    return Updated.of(event, tally)
 
 
 @router.post("/{name}/tweets", openapi_extra=schemas.MANY_TWEETS)
-def add_tweets(event: Opened, options: Annotated[Dates, Query()], body: Sent) -> Ingested:
+def add_tweets(event: Opened, options: Annotated[Conventions, Query()], body: Sent) -> Ingested:
     """Score and store tweets, replacing those with the same id. Durable once answered."""
-    result = event.add(in_chunks(body.rows(options.day_first)))
-    if result.rejected and not result.added + result.updated:
+    result = event.add(in_chunks(body.stream(options)))
+    if result.rejected and not result.added + result.updated + result.deleted:
         raise InvalidInputError(f"no row is usable; {result.errors[0]}")
     return result
 
 
 @router.post("/{name}/score", response_model=schemas.Scored, openapi_extra=schemas.MANY_TWEETS)
-def score_tweets(event: Opened, options: Annotated[Dates, Query()], body: Sent) -> Response:
+def score_tweets(event: Opened, options: Annotated[Conventions, Query()], body: Sent) -> Response:
     """Score tweets and store nothing. One result each, in the format sent."""
     results = []
-    for rows in in_chunks(body.rows(options.day_first)):
+    for rows in in_chunks(body.rows(options)):
         scored = iter(event.score(rows))
         results += [
             next(scored) if row.tweet else {"error": mend_text(row.problem)} for row in rows

@@ -6,16 +6,17 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from app.api import schemas
-from app.api.bodies import CSV, JSON, NDJSON, Dates, Sent
+from app.api.bodies import CSV, JSON, NDJSON, Sent
 from app.api.regions import Store
 from app.geolocation.locating import locate, locate_rows, table_columns
 from app.geolocation.options import LocateOptions, SearchOptions
+from app.tweets.conventions import Conventions
 from app.tweets.writing import to_json
 
 router = APIRouter(tags=["geolocation"])
 
 
-class TweetOptions(LocateOptions, Dates):
+class TweetOptions(LocateOptions, Conventions):
     pass
 
 
@@ -26,7 +27,7 @@ class BatchOptions(TweetOptions):
 @router.post("/geolocate", response_model=schemas.Location, openapi_extra=schemas.ONE_TWEET)
 def geolocate(options: Annotated[TweetOptions, Query()], body: Sent, regions: Store) -> Response:
     """Where one tweet was sent from."""
-    [location] = locate(regions.open(options.region), [body.tweet(options.day_first)], options)
+    [location] = locate(regions.open(options.region), [body.tweet(options)], options)
     return Response(to_json(location), media_type=JSON)
 
 
@@ -40,7 +41,7 @@ def geolocate_batch(
     options: Annotated[BatchOptions, Query()], body: Sent, regions: Store
 ) -> Response:
     """One result for each tweet, in order and in the format sent. A bad row gets an `error`."""
-    region, rows = regions.open(options.region), body.rows(options.day_first)
+    region, rows = regions.open(options.region), body.rows(options)
     results = locate_rows(region, rows, options, keep_columns=options.keep_columns)
     return body.reply(results, table_columns(options, keep_columns=options.keep_columns))
 
@@ -49,5 +50,5 @@ def geolocate_batch(
 def search(options: Annotated[SearchOptions, Query()], body: Sent, regions: Store) -> Response:
     """The Top-N tweets or cells for a text."""
     region = regions.open(options.region)
-    hits = region.model.search(body.tweet().text, options)
+    hits = region.model.search(body.tweet(Conventions()).text, options)
     return Response(to_json({"region": region.manifest.name, "hits": hits}), media_type=JSON)

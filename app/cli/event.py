@@ -29,11 +29,20 @@ _DEFINING = [
         multiple=True,
         help="A sentence that says what counts, in place of the hazard's. Repeatable.",
     ),
-    click.option("--track", metavar="FILE", help="The storm's track: HURDAT2, or a table."),
-    click.option("--storm", help="In a HURDAT2 file of many: an id, or name and year."),
     click.option(
-        "--weather", metavar="FILE", multiple=True, help="Stations' wind and rain. Repeatable."
+        "--track", metavar="FILE", help="The storm's track: HURDAT2, ATCF, IBTrACS or a table."
     ),
+    click.option("--storm", help="In a file of many: an id, or name and year."),
+    click.option(
+        "--weather",
+        metavar="FILE",
+        multiple=True,
+        help="Stations' wind and rain; or a folder. Repeatable.",
+    ),
+    click.option(
+        "--stations", metavar="FILE", multiple=True, help="Where they are, as in isd-history.csv."
+    ),
+    click.option("--station-at", metavar="LAT,LON", help="Where the one station is."),
     click.option(
         "--wind-unit",
         type=click.Choice(["mph", "kt", "ms", "kmh"]),
@@ -121,11 +130,12 @@ def add(name: str, files: tuple[str, ...], image_dir: Path | None, reader: Reade
     from app.cli.pipes import as_they_come
     from app.events.store import in_chunks
 
-    opened, rows = open_events().open(name), reader.rows(files, image_dir=image_dir)
+    opened, rows = open_events().open(name), reader.stream(files, image_dir=image_dir)
     live = "-" in files
     result = opened.add(as_they_come(rows) if live else in_chunks(rows), live=live)
     click.echo(
         f"{name}: {result.added:,} added, {result.updated:,} updated, {result.rejected:,} rejected"
+        + (f", {result.deleted:,} deleted" if result.deleted else "")
     )
     _finish_pictures(opened)
 
@@ -155,12 +165,11 @@ def label(
 ) -> None:
     """Mark tweets as related or not, by id or from a FILE with the columns id and related."""
     from app.events.marks import read_marks
-    from app.tweets.reading import lines_of
 
     marks: dict[str, bool | None] = {}
     if file:
-        with lines_of(file, reader.encoding) as lines:
-            marks = read_marks(lines)
+        with reader.reading([file]) as (sources, tally):
+            marks = read_marks(sources, reader.conventions, tally)
     marks |= dict.fromkeys(related, True) | dict.fromkeys(unrelated, False)
     if not marks:
         raise click.UsageError("give a FILE, --related or --unrelated")
@@ -206,20 +215,21 @@ def _finish_pictures(opened: "Event") -> None:
 
 def _storm_data(reader: Reader, choices: dict[str, Any]) -> tuple[list[Any], list[Any]]:
     """Takes their options out of `choices`, and reads the track and the weather."""
-    from app.relevance.geo.track_files import read_track
-    from app.relevance.geo.weather_files import read_weather
-    from app.tweets.reading import lines_of
+    from app.relevance.geo.track_files import TrackOptions, read_track
+    from app.relevance.geo.weather_files import WeatherOptions, read_weather
+    from app.tweets.sources import sources_at
 
-    path, storm, paths, wind, rain = map(
-        choices.pop, ("track", "storm", "weather", "wind_unit", "rain_unit")
-    )
+    path, storm, paths, lists = map(choices.pop, ("track", "storm", "weather", "stations"))
+    shared = reader.choices | {"wind_unit": choices.pop("wind_unit")}
+    of_weather = shared | {name: choices.pop(name) for name in ("rain_unit", "station_at")}
     if storm and not path:
         raise click.UsageError("--storm goes with --track")
     track, weather = [], []
     if path:
-        with lines_of(path, reader.encoding) as lines:
-            track = read_track(lines, storm, wind, reader.day_first)
-    for path in paths:
-        with lines_of(path, reader.encoding) as lines:
-            weather += read_weather(lines, wind, rain, reader.day_first)
+        with reader.reading([path]) as (sources, tally):
+            track = read_track(sources, validated(TrackOptions, shared | {"storm": storm}), tally)
+    if paths:
+        with reader.reading(paths) as (sources, tally):
+            options = validated(WeatherOptions, of_weather)
+            weather = read_weather(sources, options, tally, sources_at(lists, reader.encoding))
     return track, weather

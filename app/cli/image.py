@@ -1,6 +1,7 @@
 """`geosift image`."""
 
 import itertools
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from app.cli.outputs import note, output_option, plot_format, record_writer
 from app.errors import InvalidInputError
 from app.relevance.image.training.recipe import BACKBONES, Recipe
 
-_ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".tif", ".tiff", ".bmp", ".heic"}
+_PICTURES = re.compile(r"\.(jpe?g|png|webp|gif|avif|tiff?|bmp|heic)$", re.IGNORECASE)
 _AT_ONCE = 32
 
 
@@ -96,4 +97,4 @@ def _pictures_among(names: tuple[str, ...]) -> Iterator[str]:
     from app.files import files_under
 
     for name in names:
-        yield from map(str, files_under(Path(name), _ENDINGS)) if Path(name).is_dir() else [name]
+        yield from map(str, files_under(Path(name), _PICTURES)) if Path(name).is_dir() else [name]

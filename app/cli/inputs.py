@@ -2,7 +2,8 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,8 +16,11 @@ from app.errors import InvalidInputError, describe
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+    from app.tweets.conventions import Conventions
     from app.tweets.record import Tweet
     from app.tweets.rows import Row
+    from app.tweets.sources import Source
+    from app.tweets.tally import Tally
 
 M = TypeVar("M", bound="BaseModel")
 
@@ -26,22 +30,40 @@ class Reader:
     """Reads files with a progress bar, then notes on standard error what it could not read."""
 
     encoding: str
-    day_first: bool | None
+    choices: dict[str, Any]  # the options of Conventions
+    deleted: set[str] = field(default_factory=set)  # the ids in the delete notices read so far
 
-    def rows(
-        self, paths: Iterable[str], doing: str = "reading", image_dir: Path | None = None
-    ) -> "Iterator[Row]":
-        from app.progress import counting
-        from app.tweets.reading import Conventions, Tally, read_files
+    @property
+    def conventions(self) -> "Conventions":
+        from app.tweets.conventions import Conventions
 
-        tally = Tally()
-        conventions = Conventions(self.encoding, self.day_first, image_dir)
-        yield from counting(read_files(paths, conventions, tally), doing)
+        return validated(Conventions, self.choices)
+
+    @contextmanager
+    def reading(self, paths: Iterable[str]) -> "Iterator[tuple[list[Source], Tally]]":
+        from app.tweets.sources import sources_at
+        from app.tweets.tally import Tally
+
+        tally = Tally(deleted=self.deleted)
+        yield sources_at(paths, self.encoding), tally
         for text in tally.notes():
             note(text)
 
+    def stream(
+        self, paths: Iterable[str], doing: str = "reading", image_dir: Path | None = None
+    ) -> "Iterator[Row]":
+        """Delete notices included."""
+        from app.progress import counting
+        from app.tweets.reading import read_tweets
+
+        with self.reading(paths) as (sources, tally):
+            yield from counting(read_tweets(sources, self.conventions, tally, image_dir), doing)
+
+    def rows(self, paths: Iterable[str], doing: str = "reading") -> "Iterator[Row]":
+        return (row for row in self.stream(paths, doing) if not row.deletes)
+
     def tweets(self, paths: Iterable[str]) -> "Iterator[Tweet]":
-        return (row.tweet for row in self.rows(paths) if row.tweet)
+        return (row.tweet for row in self.stream(paths) if row.tweet)
 
 
 def validated(model: type[M], choices: dict[str, Any], base: dict[str, Any] | None = None) -> M:
@@ -62,8 +84,16 @@ def with_reader(command: Callable[..., None]) -> Callable[..., None]:
 
     @encoding_option
     @click.option("--day-first/--month-first", default=None, help="How to read 03/04/2017.")
+    @click.option("--timezone", help="Of times that name none, as in Europe/Paris. Default: UTC.")
+    @click.option(
+        "--column",
+        metavar="FIELD=COLUMN",
+        multiple=True,
+        help="As in text=body; with no header, as in text=1. Repeatable.",
+    )
     @functools.wraps(command)
-    def gathering(encoding: str, day_first: bool | None, **arguments: Any) -> None:
-        command(reader=Reader(encoding, day_first), **arguments)
+    def gathering(encoding: str, **arguments: Any) -> None:
+        choices = {name: arguments.pop(name) for name in ("day_first", "timezone", "column")}
+        command(reader=Reader(encoding, choices), **arguments)
 
     return gathering

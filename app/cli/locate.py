@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from app.cli.inputs import Reader, validated, with_reader
-from app.cli.outputs import output_option, record_writer
+from app.cli.outputs import output_option, record_writer, refuse_overwriting
 from app.errors import InvalidInputError
 from app.geolocation.method import MAX_TOP_N, Method
 from indexing.similarities import Similarity
@@ -63,14 +63,13 @@ def locate(
     from app.tweets.rows import Row
 
     options, write = validated(LocateOptions, choices), record_writer(output)
-    is_input = str(output) != "-" and output.resolve() in {Path(file).resolve() for file in files}
-    if is_input and not keep_columns:
-        raise InvalidInputError(f"{output}: the results would overwrite the tweets")
+    if not keep_columns:
+        refuse_overwriting(output, files)
 
     rows: Iterable[Row] = reader.rows(files, "locating")
     if text is not None:
         fields = {"text": text, "user": user, "created_at": created_at}
-        [row] = rows = list(parse_rows([Row("--text", fields, fields)], reader.day_first))
+        [row] = rows = list(parse_rows([Row("--text", fields, fields)], reader.conventions))
         if row.error:
             raise InvalidInputError(row.error)
 

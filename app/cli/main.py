@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from app.cli.convert import convert
 from app.cli.evaluate import evaluate
 from app.cli.event import event
 from app.cli.image import image
@@ -35,7 +36,7 @@ class OneLineErrors(click.Group):
 
 @click.group(
     cls=OneLineErrors,
-    commands=[demo, evaluate, event, image, locate, region, serve],
+    commands=[convert, demo, evaluate, event, image, locate, region, serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="geosift")

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from app.errors import InvalidInputError
+
 if TYPE_CHECKING:
     from app.events.view import Overview
     from app.geolocation.manifest import Manifest
@@ -28,6 +30,11 @@ def plot_format(plot: Path) -> str:
     if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise click.UsageError("--plot: the name must end in .png, .svg or .pdf")
     return plot.suffix[1:].lower()
+
+
+def refuse_overwriting(output: Path, files: Iterable[str]) -> None:
+    if str(output) != "-" and output.resolve() in {Path(file).resolve() for file in files}:
+        raise InvalidInputError(f"{output}: the results would overwrite the tweets")
 
 
 def record_writer(

@@ -30,7 +30,7 @@ def region() -> None:
 @with_reader
 def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> None:
     """Build a region from the geotagged tweets in files."""
-    _report(_regions().build(name, reader.tweets(files), replace=replace))
+    _report(_regions().build(name, reader.tweets(files), reader.deleted, replace=replace))
 
 
 @region.command()
@@ -39,7 +39,7 @@ def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> N
 @with_reader
 def add(name: str, files: tuple[str, ...], reader: Reader) -> None:
     """Add tweets to a region, replacing those with the same id."""
-    _report(_regions().add(name, reader.tweets(files)))
+    _report(_regions().add(name, reader.tweets(files), reader.deleted))
 
 
 @region.command()

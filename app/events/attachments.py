@@ -1,7 +1,7 @@
 """Which tweets have which pictures, inside the caller's transaction."""
 
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import orjson
@@ -25,7 +25,7 @@ def attach(
     connection: sa.Connection, by_id: dict[str, list[Reference]], *, replace: bool = True
 ) -> None:
     """Give stored tweets these pictures. Uploads are never replaced: they have no other home."""
-    for ids in _parts(by_id):
+    for ids in store.in_parts(by_id):
         found = connection.execute(
             sa.select(tweets.c.arrival, tweets.c.id).where(tweets.c.id.in_(ids))
         )
@@ -47,12 +47,13 @@ def attach(
             _put_pictures(connection, [each for listed in given.values() for each in listed])
             connection.execute(attachments.delete().where(theirs))
             connection.execute(attachments.insert(), rows)
+            _drop_unused(connection, [key for keys in held.values() for key in keys.values()])
             _copy_to_tweets(connection, theirs)
 
 
 def refresh(connection: sa.Connection, keys: Collection[str]) -> None:
     """Pass on a change in these pictures to their tweets."""
-    for some in _parts(keys):
+    for some in store.in_parts(keys):
         showing = sa.select(attachments.c.arrival).where(attachments.c.key.in_(some))
         _copy_to_tweets(connection, attachments.c.arrival.in_(showing.correlate(None)))
 
@@ -68,8 +69,8 @@ def requeue(connection: sa.Connection, model: str, problems: Collection[Problem]
 
 def detach(connection: sa.Connection, arrivals: sa.Select[Any]) -> None:
     """Delete these tweets' pictures, but for any that another tweet has."""
-    connection.execute(attachments.delete().where(attachments.c.arrival.in_(arrivals)))
-    connection.execute(pictures.delete().where(pictures.c.key.not_in(sa.select(attachments.c.key))))
+    theirs = attachments.delete().where(attachments.c.arrival.in_(arrivals))
+    _drop_unused(connection, connection.scalars(theirs.returning(attachments.c.key)).all())
 
 
 def picture_counts(connection: sa.Connection) -> dict[str, int]:
@@ -128,6 +129,12 @@ def _put_pictures(connection: sa.Connection, references: list[Reference]) -> Non
     update_by(connection, pictures, "key", files)
 
 
+def _drop_unused(connection: sa.Connection, keys: Collection[str]) -> None:
+    is_used = sa.exists().where(attachments.c.key == pictures.c.key)
+    for some in store.in_parts(keys):
+        connection.execute(pictures.delete().where(pictures.c.key.in_(some), ~is_used))
+
+
 def _copy_to_tweets(connection: sa.Connection, which: sa.ColumnElement[bool]) -> None:
     store.advance(connection, revision=1)
     revision = store.read_state(connection).revision
@@ -143,8 +150,3 @@ def _copy_to_tweets(connection: sa.Connection, which: sa.ColumnElement[bool]) ->
         for arrival, rows in itertools.groupby(connection.execute(query), lambda row: row[0])
     ]
     update_by(connection, tweets, "arrival", changes)
-
-
-def _parts(items: Collection[str]) -> Iterator[list[str]]:
-    remaining = iter(items)
-    return iter(lambda: list(itertools.islice(remaining, store.CHUNK)), [])

@@ -91,7 +91,8 @@ class Database:
         uri = f"{self.path.absolute().as_uri()}?mode=rw"
         connection = sqlite3.connect(uri, _PATIENCE_SECONDS, isolation_level=None, uri=True)
         connection.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-65536"
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST; "
+            "PRAGMA cache_size=-65536"
         )
         return connection
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from app.errors import InvalidInputError, NotFoundError
-from app.events import attachments, store
+from app.events import attachments, removal, store
 from app.events.chore import Chore
 from app.events.database import Database
 from app.events.definition import Definition
@@ -16,7 +17,7 @@ from app.events.filters import BUILT_IN, Conditions
 from app.events.gallery import Gallery
 from app.events.records import Record, describe
 from app.events.references import Reference
-from app.events.schema import filters, scores, state, tweets
+from app.events.schema import filters, state, tweets
 from app.events.scoring import Scoring, must_relearn
 from app.events.snapshot import Snapshots
 from app.events.view import Overview, View
@@ -30,7 +31,7 @@ from app.relevance.image.problems import Problem
 from app.relevance.image.thumbnails import Picture
 from app.relevance.text import encoder
 from app.settings import Settings
-from app.tweets.record import mend_text, plain_handle
+from app.tweets.record import mend_text
 from app.tweets.rows import Row
 
 # Runs a due refit of the named event elsewhere, and waits for it if asked to.
@@ -43,6 +44,7 @@ _SMALL = 300  # tweets; refitting so few is quicker than starting a process
 class Ingested(BaseModel):
     added: int = 0
     updated: int = 0
+    deleted: int = Field(0, description="By a stream's notices.")
     rejected: int = 0
     errors: list[str] = Field([], description=f"Why; the first {_PROBLEMS_KEPT}.")
 
@@ -154,20 +156,9 @@ class Event:
 
     def forget(self, ids: Collection[str], users: Collection[str]) -> int:
         """Remove tweets, and all that was learnt from them, from the file. Returns how many."""
-        names = set(map(plain_handle, users)) - {""}
         with self.scoring.alone():
             with self.database.writing() as connection:
-                authors = connection.execute(sa.select(tweets.c.user, tweets.c.user_id).distinct())
-                theirs = [(user, key) for user, key in authors if {plain_handle(user), key} & names]
-                handles, keys = ({each[part] for each in theirs} - {None} for part in (0, 1))
-                unwanted = (
-                    tweets.c.id.in_(ids) | tweets.c.user.in_(handles) | tweets.c.user_id.in_(keys)
-                )
-                arrivals = sa.select(tweets.c.arrival).where(unwanted)
-                connection.execute(scores.delete().where(scores.c.arrival.in_(arrivals)))
-                attachments.detach(connection, arrivals)
-                removed = connection.execute(tweets.delete().where(unwanted)).rowcount
-                store.advance(connection, overhauls=bool(removed))
+                removed = removal.forget(connection, ids, users)
             self.scoring.refit()
             self.database.purge()  # even if nothing matched: an earlier try may have been cut off
         if not removed:
@@ -201,7 +192,7 @@ class Event:
                 self._refitter(self.name, wait or backlog >= size / 4)
             else:
                 self.refit(force=False)
-        if backlog:
+        if now.scored < now.revision:
             with self.database.writing() as connection:
                 self.scoring.catch_up(connection)
         if self._gallery.has_pending():
@@ -218,18 +209,21 @@ class Event:
         attachments.requeue(connection, model, problems)
 
     def _store(self, rows: Sequence[Row], result: Ingested) -> None:
+        problems = [mend_text(row.problem) for row in rows if row.error]
+        result.rejected += len(problems)
+        result.errors += problems[: _PROBLEMS_KEPT - len(result.errors)]
         good = [row.tweet for row in rows if row.tweet]
-        result.rejected += len(rows) - len(good)
-        result.errors += [mend_text(row.problem) for row in rows if not row.tweet][
-            : _PROBLEMS_KEPT - len(result.errors)
-        ]
-        if good:
-            batch, references = Batch.of(good), self._gallery.references(rows)
-            with self.database.writing() as connection:
+        batch, references = Batch.of(good), self._gallery.references(rows)
+        with self.database.writing() as connection:
+            notices = {row.deletes for row in rows if row.deletes}
+            result.deleted += removal.obey_notices(connection, notices)
+            deleted = removal.deleted_among(connection, batch.id.tolist())
+            pictured = {key: some for key, some in zip(batch.id, references, strict=True) if some}
+            if batch := batch[np.array([key not in deleted for key in batch.id], bool)]:
                 added = store.put_tweets(connection, batch)
-                pairs = zip(batch.id, references, strict=True)
-                attachments.attach(connection, {key: listed for key, listed in pairs if listed})
-            result.added, result.updated = result.added + added, result.updated + len(good) - added
+                attachments.attach(connection, pictured)
+                result.added += added
+                result.updated += len(batch) - added
 
     def _check(self, definition: Definition) -> None:
         """Fail now, and not at every later tweet, if it needs what cannot be had."""

@@ -1,15 +1,18 @@
 """Reading analysts' marks from a table."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
 from app.tweets.columns import TWEETS, Layout
+from app.tweets.conventions import Conventions
 from app.tweets.record import Identifier
+from app.tweets.sources import Source
 from app.tweets.tables import YesOrNo, read_table
+from app.tweets.tally import Tally
 
 _LAYOUT = Layout(
-    {"id": TWEETS.aliases["id"], "related": ("related", "relevant", "label")}, "related"
+    {"id": TWEETS.aliases["id"], "related": ("related", "relevant", "label")}, ("related",)
 )
 
 
@@ -18,7 +21,9 @@ class _Mark(BaseModel):
     related: YesOrNo | None = None
 
 
-def read_marks(lines: Iterator[str]) -> dict[str, bool | None]:
+def read_marks(
+    sources: Sequence[Source], conventions: Conventions, tally: Tally
+) -> dict[str, bool | None]:
     """A row left blank is not yet marked, and is skipped."""
-    rows = read_table(lines, _LAYOUT, _Mark, day_first=None)
+    rows = read_table(sources, _LAYOUT, _Mark, conventions, tally)
     return {row.id: row.related for row in rows if row.related is not None}

@@ -62,6 +62,15 @@ fits = sa.Table(
     sa.Column("models", sa.Text, nullable=False),
 )
 
+# From streams' notices. They outlive their tweets, so that an old file cannot bring one back.
+deletions = sa.Table(
+    "deletions",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("arrival", sa.Integer),  # if the tweet was here
+    sa.Column("revision", sa.BigInteger, nullable=False, index=True),
+)
+
 pictures = sa.Table(
     "pictures",
     metadata,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from app.events.schema import scores, tweets
+from app.events.schema import deletions, scores, tweets
 from app.events.store import CHUNK
 from app.relevance.batch import Floats
 from indexing.posts import Columns
@@ -44,12 +44,14 @@ class Snapshots:
         )
         with self._lock:
             if now.fit != self._fit or now.overhauls:  # a forget deletes rows before it refits
-                self._kept = _read(connection, query)
+                # A refit may have scored a tweet that was deleted meanwhile.
+                self._kept = _without_deleted(connection, _read(connection, query), 0)
             elif now.scored > self._scored:
                 changed = sa.select(tweets.c.arrival).where(tweets.c.revision > self._scored)
                 self._kept = _merged(
                     self._kept, _read(connection, query.where(scores.c.arrival.in_(changed)))
                 )
+                self._kept = _without_deleted(connection, self._kept, self._scored)
             elif now.scored < self._scored:  # this reader began before another that is already done
                 last = connection.scalar(query.with_only_columns(sa.func.max(scores.c.arrival)))
                 return self._kept[self._kept.arrival <= (last or 0)]
@@ -60,6 +62,12 @@ class Snapshots:
 def _read(connection: sa.Connection, query: sa.Select[Any]) -> Snapshot:
     parts = connection.execute(query.order_by(scores.c.arrival)).partitions(CHUNK)
     return Snapshot.joined([Snapshot.from_rows([]), *map(Snapshot.from_rows, parts)])
+
+
+def _without_deleted(connection: sa.Connection, kept: Snapshot, after: int) -> Snapshot:
+    were_here = deletions.c.revision > after, deletions.c.arrival.is_not(None)
+    gone = connection.scalars(sa.select(deletions.c.arrival).where(*were_here)).all()
+    return kept[~np.isin(kept.arrival, gone)] if gone else kept
 
 
 def _merged(old: Snapshot, changed: Snapshot) -> Snapshot:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import sqlalchemy as sa
@@ -19,6 +19,7 @@ from app.relevance.text.templates import fingerprint
 from app.tweets.record import plain_handle
 from app.tweets.rows import Row
 
+T = TypeVar("T")
 CHUNK = 5_000
 _ROWS_A_COMMIT = 25_000  # each commit rewrites much of the indexes, however few its rows
 TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
@@ -32,9 +33,13 @@ class Stored:
 
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while chunk := list(itertools.islice(remaining, _ROWS_A_COMMIT)):
-        yield chunk
+    return in_parts(rows, _ROWS_A_COMMIT)
+
+
+def in_parts(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while part := list(itertools.islice(remaining, size)):
+        yield part
 
 
 def read_state(connection: sa.Connection) -> Any:

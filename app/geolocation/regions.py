@@ -63,8 +63,15 @@ class Regions:
             return self._read(name, lambda folder: self._load(name, folder))
 
     def build(
-        self, name: str, tweets: Iterable[Tweet], *, replace: bool = False, synthetic: bool = False
+        self,
+        name: str,
+        tweets: Iterable[Tweet],
+        deleted: Collection[str] = (),
+        *,
+        replace: bool = False,
+        synthetic: bool = False,
     ) -> Change:
+        """`deleted` are ids to leave out, and may grow while the tweets are read."""
         versions = self._versions(name)
         with versions.locked():
             if versions.current() and not replace:
@@ -72,20 +79,24 @@ class Regions:
                     f"region {name!r} exists; pass --replace to build it anew, or use region add"
                 )
             geotagged, skipped = distinct_geotagged(tweets)
+            geotagged = {key: tweet for key, tweet in geotagged.items() if key not in deleted}
             require_enough(len(geotagged), len(geotagged) + skipped)
             manifest = self._write(name, geotagged.values(), synthetic=synthetic)
         return Change(manifest, added=len(geotagged), without_geotag=skipped)
 
-    def add(self, name: str, tweets: Iterable[Tweet]) -> Change:
+    def add(self, name: str, tweets: Iterable[Tweet], deleted: Collection[str] = ()) -> Change:
         """Add geotagged tweets; one whose key is already there replaces the old one."""
         with self._versions(name).locked():
             before, kept = self.manifest(name), self._read(name, _source)
             new, skipped = distinct_geotagged(tweets)
-            if not new:
+            removed = len(kept.keys() & deleted)
+            if not new and not removed:
                 raise InvalidInputError(f"none of the {skipped:,} tweets has an exact geotag")
-            manifest = self._write(name, (kept | new).values(), synthetic=before.synthetic)
+            staying = [tweet for key, tweet in (kept | new).items() if key not in deleted]
+            require_enough(len(staying), len(staying))
+            manifest = self._write(name, staying, synthetic=before.synthetic)
         updated = len(new.keys() & kept.keys())
-        return Change(manifest, added=len(new) - updated, updated=updated, without_geotag=skipped)
+        return Change(manifest, len(new) - updated, updated, removed, without_geotag=skipped)
 
     def forget(self, name: str, ids: Collection[str], users: Collection[str]) -> Change:
         """Rebuild without these tweets and these authors' tweets, and delete the older files."""

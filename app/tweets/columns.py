@@ -2,50 +2,114 @@
 
 import functools
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from app.errors import InvalidInputError
 from app.tweets.record import Tweet
-
-_ALIASES: dict[str, tuple[str, ...]] = {
-    "id": ("id_str", "tweet_id", "status_id", "id"),
-    "user": ("screen_name", "user_screen_name", "username", "user", "handle", "author"),
-    "user_id": ("user_id_str", "user_id", "author_id"),
-    "created_at": ("created_at", "timestamp", "datetime", "date", "time"),
-    "lat": ("lat", "latitude"),
-    "lon": ("lon", "longitude", "lng", "long"),
-    "text": ("full_text", "text", "tweet_text", "tweet", "content"),
-    "images": ("images", "image", "photos", "photo", "image_url", "image_path", "media_urls"),
-}
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     """The fields of a kind of table, with their names in order of preference."""
 
-    aliases: dict[str, tuple[str, ...]]
-    telltale: str  # the field by which the header is known
+    aliases: Mapping[str, tuple[str, ...]]
+    telltales: tuple[str, ...]  # the header is the first line that names one of these fields
+    chosen: Mapping[str, str] = field(default_factory=dict)  # by the user: a name or a position
+
+    def choosing(self, chosen: Mapping[str, str]) -> Self:
+        if unknown := chosen.keys() - self.aliases.keys():
+            raise InvalidInputError(
+                f"column: there is no field {min(unknown)!r}; the fields are "
+                + ", ".join(self.aliases)
+            )
+        return replace(self, chosen=chosen) if chosen else self
+
+    @property
+    def is_positional(self) -> bool:
+        return bool(self.chosen) and all(map(str.isdigit, self.chosen.values()))
 
     def match(self, names: tuple[str, ...]) -> dict[str, str]:
         """For each field that one of these columns holds, that column's name."""
         return _match(self, names)
 
+    def is_header(self, cells: Sequence[str], *, is_first: bool = False) -> bool:
+        """Where positions are chosen, only the first line may be a header, by the usual names."""
+        if self.is_positional and (not cells or cells[0] != "1" or cells[-1] != str(len(cells))):
+            return is_first and len(cells) > 1 and replace(self, chosen={}).is_header(cells)
+        matched = self.match(tuple(cells)).keys()
+        return matched >= self.chosen.keys() and not matched.isdisjoint(self.telltales)
 
+    def no_header(self, first_line: str) -> InvalidInputError:
+        wanted = self.telltales[0]
+        cause = (
+            f"no column is named {' or '.join(self.aliases[wanted][:4])}; name it, or number it "
+            f"from 1, with --column {wanted}=COLUMN"
+        )
+        if self.chosen:
+            also = "" if self.chosen.keys() & self.telltales else f", and one for {wanted}"
+            cause = f"it lacks one of the columns {', '.join(self.chosen.values())}{also}"
+        return InvalidInputError(f"{cause}; the first line is {first_line[:80]!r}")
+
+
+def _of_author(*names: str) -> tuple[str, ...]:
+    return tuple(f"{owner}{name}" for name in names for owner in ("", "user_", "author_"))
+
+
+_ALIASES = {
+    "id": ("id_str", "tweet_id", "status_id", "post_id", "id"),
+    "user": (*_of_author("screen_name", "username", "handle"), "user", "author"),
+    "user_id": ("user_id_str", "user_id", "author_id"),
+    "created_at": (
+        *("created_at", "tweet_created_at", "tweet_created", "created_at_utc", "timestamp_utc"),
+        *("timestamp", "datetime", "datetime_utc", "date_utc", "date", "tweet_date", "created"),
+        *("posted_at", "tweet_time", "time_utc", "time"),
+    ),
+    "lat": ("lat", "latitude", "geo_lat", "tweet_lat"),
+    "lon": ("lon", "longitude", "lng", "long", "geo_lon", "geo_lng", "geo_long", "tweet_lon"),
+    "text": ("full_text", "text", "tweet_text", "tweet", "raw_content", "content", "message"),
+    "place_bbox": ("place_bbox", "place_coordinates"),
+    "followers_count": _of_author("followers_count", "followers"),
+    "friends_count": _of_author("friends_count", "friends", "following_count"),
+    "statuses_count": (*_of_author("statuses_count"), "user_tweets"),
+    "account_created_at": (
+        *("account_created_at", "user_timestamp_utc", "user_created_at", "user_created"),
+        "author_created_at",
+    ),
+    "verified": _of_author("verified"),
+    "verified_type": _of_author("verified_type"),
+    "images": ("images", "image", "photos", "photo", "image_url", "image_path", "media_urls"),
+}
 CLOCK = {"clock": ("time", "time_utc")}  # for a table that has the date in another column
+PAIRS = {
+    "lat_lon": ("lat_lon", "lat_lng", "lat_long", "tweet_coord"),
+    "lon_lat": ("lon_lat", "lng_lat", "coords_coords"),
+}
 TWEETS = Layout(
-    {field: _ALIASES.get(field, (field,)) for field in Tweet.model_fields} | CLOCK, "text"
+    {name: _ALIASES.get(name, (name,)) for name in Tweet.model_fields} | CLOCK | PAIRS, ("text",)
 )
 
 
 @functools.lru_cache(maxsize=256)
 def _match(layout: Layout, names: tuple[str, ...]) -> dict[str, str]:
     by_key = {_key(name): name for name in reversed(names)}
-    matched = {}
-    for field, aliases in layout.aliases.items():
-        if key := next((key for key in map(_key, aliases) if key in by_key), None):
-            matched[field] = by_key[key]
-    return matched
+    by_position = {str(position): name for position, name in enumerate(names, start=1)}
+    chosen = {
+        each: name
+        for each, given in layout.chosen.items()
+        if (name := given if given in names else by_position.get(given, by_key.get(_key(given))))
+    }
+    free = {key: name for key, name in by_key.items() if name not in chosen.values()}
+    return chosen | {
+        each: free[key]
+        for each, aliases in layout.aliases.items()
+        if each not in layout.chosen
+        and (key := next((key for key in map(_key, aliases) if key in free), None))
+    }
 
 
+@functools.lru_cache(maxsize=4_096)
 def _key(name: str) -> str:
     """Case, spaces and punctuation are ignored."""
     return re.sub(r"[\W_]+", "", name).casefold()

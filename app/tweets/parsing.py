@@ -1,12 +1,14 @@
 """Turning rows into tweets."""
 
 from collections.abc import Iterable, Iterator
+from datetime import UTC, tzinfo
 from typing import Any
 
 from pydantic import ValidationError
 
 from app.errors import InvalidInputError, describe
 from app.tweets import times
+from app.tweets.conventions import Conventions
 from app.tweets.record import Tweet
 from app.tweets.rows import Row
 
@@ -15,10 +17,12 @@ _TIME_FIELDS = ("created_at", "account_created_at", "time")
 _MAX_WAITING_ROWS = 200_000
 
 
-def parse_rows(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[Row]:
-    """The rows in order, each with a tweet or an error."""
-    for row in tidy_rows(rows, day_first):
-        if not row.error:
+def parse_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
+    """The rows in order, each with a tweet, an error or a deletion."""
+    for row in tidy_rows(rows, conventions):
+        if not row.fields.get("text") and isinstance(row.columns.get("error"), str):
+            row.error = row.columns["error"] or None  # it could not be read last time either
+        if not row.error and not row.deletes:
             try:
                 row.tweet = Tweet.model_validate(row.fields)
             except ValidationError as invalid:
@@ -26,25 +30,29 @@ def parse_rows(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[R
         yield row
 
 
-def tidy_rows(rows: Iterable[Row], day_first: bool | None) -> Iterator[Row]:
+def tidy_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
     """The rows in order, with blank fields dropped and times parsed.
 
     From the first date like 03/04/2017, rows wait until another shows which number is the day.
     """
     waiting: list[Row] = []
+    day_first, zone = conventions.day_first, conventions.zone
     for row in rows:
         if day_first is None:
-            dates = [row.fields[name] for name in _TIME_FIELDS if name in row.fields]
-            shown = (times.shows_day_first(date) for date in dates)
-            day_first = next((order for order in shown if order is not None), None)
-            if day_first is None and (waiting or any(map(times.is_ambiguous, dates))):
+            is_doubtful = False
+            for name in _TIME_FIELDS:
+                if (date := row.fields.get(name)) and times.starts_with_day_or_month(date):
+                    day_first = times.shows_day_first(date) if day_first is None else day_first
+                    is_doubtful |= times.is_ambiguous(date)
+            if day_first is None and (waiting or is_doubtful):
                 waiting.append(row)
                 if len(waiting) > _MAX_WAITING_ROWS:
                     break
                 continue
-            yield from (_tidy(held, day_first) for held in waiting)
-            waiting = []
-        yield _tidy(row, day_first)
+            if waiting:
+                yield from (_tidy(held, day_first, zone) for held in waiting)
+                waiting = []
+        yield _tidy(row, day_first, zone)
     if waiting:
         date = next(filter(times.is_ambiguous, map(waiting[0].fields.get, _TIME_FIELDS)))
         raise InvalidInputError(
@@ -53,7 +61,7 @@ def tidy_rows(rows: Iterable[Row], day_first: bool | None) -> Iterator[Row]:
         )
 
 
-def _tidy(row: Row, day_first: bool | None) -> Row:
+def _tidy(row: Row, day_first: bool | None, zone: tzinfo) -> Row:
     if row.error:
         return row
     fields = {name: value for name, value in row.fields.items() if _is_given(name, value)}
@@ -63,7 +71,9 @@ def _tidy(row: Row, day_first: bool | None) -> Row:
     for name in _TIME_FIELDS:
         if name in fields:
             try:
-                fields[name] = times.parse_time(fields[name], day_first)
+                fields[name] = times.parse_time(
+                    fields[name], day_first, UTC if "is_utc" in fields else zone
+                )
             except ValueError as error:
                 row.error = f"{name}: {error}"
                 return row

@@ -1,7 +1,9 @@
 """The one flat record that every tweet becomes, whatever file it came from."""
 
 import ast
+import contextlib
 import hashlib
+import json
 import re
 from typing import Annotated, Any, Self
 
@@ -17,6 +19,7 @@ from pydantic import (
 
 MAX_TEXT_CHARS = 25_000  # the longest post that X allows
 MAX_IMAGES = 20
+_ANTARCTIC, _ARCTIC = -60, 72  # the latitudes between which nearly everyone lives
 
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")
 _DAMAGED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
@@ -35,6 +38,14 @@ def plain_handle(user: str | None) -> str:
     return (user or "").strip().lstrip("@").casefold()
 
 
+def literal(cell: str) -> Any:
+    """A list or an object as JSON or Python printed it in a cell; or else the cell."""
+    for parse in (json.loads, ast.literal_eval):
+        with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return parse(cell)
+    return cell
+
+
 def _text(value: Any) -> Any:
     return mend_text(value) if isinstance(value, str) else value
 
@@ -42,7 +53,8 @@ def _text(value: Any) -> Any:
 def _identifier(value: Any) -> Any:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return value
-    text = mend_text(str(value).strip())
+    is_rounded = isinstance(value, float) and value > 2**53
+    text = f"{value:.15e}" if is_rounded else mend_text(str(value).strip())
     number = None if text.isdigit() else _WHOLE_NUMBER.fullmatch(text)
     return number[1] if number else text
 
@@ -66,12 +78,8 @@ def _latitude(value: float) -> float:
 
 def _images(value: Any) -> Any:
     """From a list, or a cell that holds one in any of the usual ways."""
-    if isinstance(value, str):
-        try:
-            value = ast.literal_eval(value.replace("\\/", "/")) if value[:1] == "[" else value
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            value = value.strip("[]")
-    names = _BETWEEN_IMAGES.split(value) if isinstance(value, str) else value
+    value = literal(value) if isinstance(value, str) and value[:1] == "[" else value
+    names = _BETWEEN_IMAGES.split(value.strip("[]")) if isinstance(value, str) else value
     if not isinstance(names, list | tuple):
         return ()
     return tuple(
@@ -80,7 +88,13 @@ def _images(value: Any) -> Any:
 
 
 def _box(value: Any) -> Any:
-    return value.strip("[]() ").split(",") if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    numbers = re.sub(r"[\[\]()]", "", value).split(",")
+    if len(numbers) < 8:
+        return numbers
+    corners = list(map(float, numbers))  # a ring
+    return [edge(corners[axis::2]) for edge in (min, max) for axis in (0, 1)]
 
 
 Decimal = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_decimal)]
@@ -119,6 +133,10 @@ class Tweet(BaseModel):
             raise ValueError(f"{missing}: missing, though {given} is given")
         if self.lat == 0 and self.lon == 0:  # what many tools write for "no location"
             self.lat = self.lon = None
+        if self.lat and self.lon and self.lat < _ANTARCTIC and _ANTARCTIC < self.lon < _ARCTIC:
+            raise ValueError(
+                f"lat: {self.lat} is in Antarctica; are latitude and longitude swapped?"
+            )
         if self.place_bbox and self.place_bbox[1] > self.place_bbox[3]:
             raise ValueError("place_bbox: south is above north; the order is west,south,east,north")
         if self.place_bbox == (0, 0, 0, 0):

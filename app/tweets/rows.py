@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from app.errors import InvalidInputError
 from app.tweets.record import Tweet
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -16,18 +17,27 @@ WRONG_ENCODING = (
 
 @dataclass(slots=True)
 class Row:
-    """Readers fill in `columns` and `fields`; parsing then sets `tweet`. Either may set `error`."""
+    """A container gives `columns`, a layout `fields`, and parsing `tweet`. Any may set `error`."""
 
     where: str
     columns: dict[str, Any] = field(default_factory=dict)
     fields: dict[str, Any] = field(default_factory=dict)
     tweet: Tweet | None = None
     error: str | None = None
+    deletes: str | None = None  # in a stream's notice: the id of the tweet to remove
     folder: Path | None = None  # where its pictures' files are; None if it may name no file
 
     @property
     def problem(self) -> str:
         return f"{self.where}: {self.error}"
+
+
+class CutShortError(InvalidInputError):
+    """Nothing past this point can be read. What came before it is good."""
+
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(f"{where}: {cause}")
+        self.row = Row(where, error=f"{cause}; nothing after it was read")
 
 
 def is_undecoded(text: str) -> bool:

@@ -1,14 +1,18 @@
-"""Small tables that go with tweets, such as weather or labels, read as tweets' files are."""
+"""Tables that go with tweets, such as weather or labels, read as tweets' files are."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from app.errors import InvalidInputError, describe
+from app.errors import describe
 from app.tweets.columns import Layout
+from app.tweets.content import Content
+from app.tweets.conventions import Conventions
 from app.tweets.parsing import tidy_rows
-from app.tweets.reading import any_format
+from app.tweets.rows import Row
+from app.tweets.sources import Source
+from app.tweets.tally import Tally
 
 M = TypeVar("M", bound=BaseModel)
 _WORDS = {
@@ -32,17 +36,36 @@ YesOrNo = Annotated[bool, BeforeValidator(_yes_or_no)]
 
 
 def read_table(
-    lines: Iterator[str], layout: Layout, model: type[M], day_first: bool | None, **given: object
+    sources: Sequence[Source],
+    layout: Layout,
+    model: type[M],
+    conventions: Conventions,
+    tally: Tally,
 ) -> list[M]:
-    """Every row, or an error that names the first bad one. `given` fields go to each row."""
+    chosen = layout.choosing(conventions.chosen)
+    return read_records(
+        sources, lambda _, content: tidy_rows(content.rows(chosen), conventions), model, tally
+    )
+
+
+def read_records(
+    sources: Sequence[Source],
+    read: Callable[[Source, Content], Iterable[Row]],
+    model: type[M],
+    tally: Tally,
+) -> list[M]:
+    """A record for each good row that `read` gives. The tally hears of the others."""
     records = []
-    for row in tidy_rows(any_format(lines, layout), day_first):
-        if row.error:
-            raise InvalidInputError(row.problem)
-        try:
-            records.append(model.model_validate(row.fields | given))
-        except ValidationError as invalid:
-            raise InvalidInputError(f"{row.where}: {describe(invalid.errors())}") from None
-    if not records:
-        raise InvalidInputError("the table has no rows")
+
+    def checked(source: Source, content: Content) -> Iterator[Row]:
+        for row in read(source, content):
+            if not row.error:
+                try:
+                    records.append(model.model_validate(row.fields))
+                except ValidationError as invalid:
+                    row.error = describe(invalid.errors())
+            yield row
+
+    for _ in tally.counting(sources, checked):
+        pass
     return records

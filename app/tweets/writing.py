@@ -6,8 +6,9 @@ import itertools
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, get_type_hints
 
 import orjson
 from pydantic import BaseModel
@@ -26,18 +27,17 @@ _PARQUET_ROWS = 50_000
 def columns_of(model: type[BaseModel]) -> dict[str, type]:
     """Whatever is not a number or a truth value is written as text."""
     return {
-        name: next(
-            (kind for kind in (float, int, bool) if field.annotation in (kind, kind | None)), str
-        )
-        for name, field in model.model_fields.items()
+        name: next((kind for kind in (float, int, bool) if hint in (kind, kind | None)), str)
+        for name, hint in get_type_hints(model).items()
+        if name in model.model_fields
     }
 
 
 def to_json(value: Any) -> bytes:
     try:
-        return orjson.dumps(value)
+        return orjson.dumps(value, _plain, orjson.OPT_UTC_Z)
     except orjson.JSONEncodeError:  # a user's own column may hold half an emoji or a vast integer
-        return mend_text(json.dumps(value, ensure_ascii=False)).encode()
+        return mend_text(json.dumps(value, ensure_ascii=False, default=_plain)).encode()
 
 
 def write_json_lines(records: Iterable[Record], out: IO[bytes], _: Columns | None = None) -> None:
@@ -129,4 +129,13 @@ def _cell(value: Any) -> Any:
 
 
 def _as_text(value: Any) -> str | None:
+    if isinstance(value, datetime):
+        return _plain(value)
     return value if value is None or isinstance(value, str) else to_json(value).decode()
+
+
+def _plain(value: Any) -> str:
+    """What JSON has no form for, such as a cell of a Parquet file."""
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z")
+    return value.hex() if isinstance(value, bytes) else str(value)

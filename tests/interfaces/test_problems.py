@@ -51,7 +51,7 @@ def test_bad_input_gets_a_problem_that_names_it(client, url, body, status, namin
         ({"content-type": "image/png"}, 415, "Content-Type"),
         ({"content-type": "text/plain", "origin": "https://example.com"}, 415, "Content-Type"),
         ({"content-type": "application/json; charset=klingon"}, 422, "klingon"),
-        ({"content-encoding": "gzip"}, 415, "Content-Encoding"),
+        ({"content-encoding": "br"}, 415, "Content-Encoding"),
         ({"host": "example.com"}, 400, "GEOSIFT_ALLOWED_HOSTS"),
     ],
 )

@@ -1,4 +1,3 @@
-import io
 from datetime import UTC, datetime
 
 import numpy as np
@@ -9,9 +8,8 @@ from app.relevance.geo.functions import Function, forcing
 from app.relevance.geo.scorer import GeoScorer, WeatherSource
 from app.relevance.geo.stations import HOUR, Stations, inverse_distance_weighting
 from app.relevance.geo.track import Track, wind_at
-from app.relevance.geo.track_files import read_track
-from app.relevance.geo.weather_files import read_weather
 from app.relevance.scale import Scale, Scaling
+from tests.files import read_track, read_weather
 
 RADII = "120, 120, 120, 60,   60, 60, 60, 30,   30, 30, 30, 0"
 HURDAT2 = f"""AL012030,  ODESSA,  2,
@@ -19,7 +17,7 @@ HURDAT2 = f"""AL012030,  ODESSA,  2,
 20300603, 0000, L, HU, 29.0N,  80.0W,  80, -999, {RADII}
 """
 START = datetime(2030, 6, 1, tzinfo=UTC).timestamp()
-TRACK = Track.of(read_track(io.StringIO(HURDAT2)))
+TRACK = Track.of(read_track(HURDAT2))
 
 
 def at(lat, lon, hour, readings=(), hours=0):
@@ -59,9 +57,7 @@ def test_the_track_is_interpolated():
 
 def test_a_track_may_cross_the_antimeridian():
     table = "time,lat,lon\n2030-06-01,-17,179\n2030-06-03,-17,-179\n"
-    seen = Track.of(read_track(io.StringIO(table))).seen_from(
-        *np.array([[-17], [180], [START + 24 * HOUR]])
-    )
+    seen = Track.of(read_track(table)).seen_from(*np.array([[-17], [180], [START + 24 * HOUR]]))
     assert seen.eye_km == pytest.approx([0], abs=0.01)
 
 
@@ -103,21 +99,21 @@ def test_beyond_the_stations_reach_wind_comes_from_the_track_and_rain_from_the_n
 def test_one_storm_is_picked_from_many():
     basin = HURDAT2 + HURDAT2.replace("2030", "2031")
     for name in ("AL012031", "odessa 2031"):
-        assert read_track(io.StringIO(basin), name)[0].time.year == 2031
+        assert read_track(basin, name)[0].time.year == 2031
     with pytest.raises(InvalidInputError, match="2 such storms"):
-        read_track(io.StringIO(basin), "Odessa")
+        read_track(basin, "Odessa")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (HURDAT2.replace("29.0N", "north"), "line 3"),
+        (HURDAT2.replace("0N", "0 north"), "line 2"),
         ("time,lat,lon\n2030-06-01,1,2\n", "two times"),
     ],
 )
 def test_a_bad_track_says_why(content, message):
     with pytest.raises(InvalidInputError, match=message):
-        read_track(io.StringIO(content))
+        read_track(content)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +126,7 @@ def test_a_bad_track_says_why(content, message):
     ],
 )
 def test_units_come_from_names_or_options(columns, cells, units):
-    [row] = read_weather(io.StringIO(f"time,lat,lon,{columns}\n2030-06-01,1,2,{cells}\n"), **units)
+    [row] = read_weather(f"time,lat,lon,{columns}\n2030-06-01,1,2,{cells}\n", **units)
     assert (row.wind_mph, row.rain_in) == pytest.approx((22.369, 1), abs=0.001)
 
 
@@ -145,10 +141,10 @@ def test_units_come_from_names_or_options(columns, cells, units):
 )
 def test_bad_weather_says_why(columns, cells, message):
     with pytest.raises(InvalidInputError, match=message):
-        read_weather(io.StringIO(f"time,lat,lon,{columns}\n2030-06-01,1,2,{cells}\n"))
+        read_weather(f"time,lat,lon,{columns}\n2030-06-01,1,2,{cells}\n")
 
 
 def test_a_table_as_a_spreadsheet_saves_it():
     table = 'Date,Time,Lat,Lon,Pressure (mb)\n6/13/2030,6:00,1,2,"1,001"\n6/13/2030,18:00,1,3,999\n'
-    fixes = read_track(io.StringIO(table))
+    fixes = read_track(table)
     assert [(fix.time.hour, fix.pressure_mb) for fix in fixes] == [(6, 1001), (18, 999)]

@@ -1,12 +1,19 @@
+import bz2
 import gzip
+import io
 import json
+import lzma
+import struct
+import zipfile
 from datetime import UTC, datetime
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from app.errors import InvalidInputError
-from app.tweets.reading import Conventions, Tally, read_files
 from app.tweets.record import Tweet
+from tests.files import read, workbook
 
 CLEAN = """id,user,created_at,lat,lon,text
 919505987303886849,ann,2017-09-13T13:10:00Z,25.5,-80.25,Olé pier
@@ -22,14 +29,21 @@ TWEET = Tweet(
 FLAT = TWEET.model_dump_json(exclude_defaults=True)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **conventions):
-        path = tmp_path / "tweets"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_files([str(path)], Conventions(**conventions), Tally()))
+ROW = TWEET.model_dump(exclude_defaults=True)
+POINT = {"type": "Point", "coordinates": [-80.25, 25.5]}
+UNPLACED = {key: value for key, value in json.loads(FLAT).items() if key not in ("lat", "lon")}
+FEATURE = {"type": "Feature", "id": 0, "geometry": POINT, "properties": UNPLACED}
+SHEET = [list(ROW), list((ROW | {"created_at": datetime(2017, 9, 13, 13, 10)}).values())]
 
-    return read
+
+def parquet(record):
+    out = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist([record]), out)
+    return out.getvalue()
+
+
+def with_point(name, cell):
+    return CLEAN.replace("lat,lon", name).replace("25.5,-80.25", cell)
 
 
 SAVED_AS = {
@@ -49,11 +63,29 @@ SAVED_AS = {
     "JSON Lines": FLAT + "\n\n",
     "JSON array": json.dumps([json.loads(FLAT)], indent=2),
     "numeric id": FLAT.replace('"919505987303886849"', "919505987303886849"),
+    "quoted id": CLEAN.replace("919505987303886849", "'919505987303886849'"),
+    "bzip2": bz2.compress(FLAT.encode()),
+    "xz": lzma.compress(CLEAN.encode("utf-16")),
+    "Twitter's date": CLEAN.replace("2017-09-13T13:10:00Z", "Wed Sep 13 13:10:00 +0000 2017"),
+    "named zone": CLEAN.replace("T13:10:00Z", " 09:10 EDT"),
+    "browser's date": CLEAN.replace("2017-09-13T13:10:00Z", "Sep 13 2017 09:10:00 GMT-0400"),
+    "compact date": CLEAN.replace("2017-09-13T13:10:00Z", "201709131310"),
+    "workbook": workbook([["Notes"]], [["Export"], [], *SHEET, [None] * 6]),
+    "Parquet": parquet(ROW | {"id": 919505987303886849}),
+    "GeoParquet": parquet(UNPLACED | {"geometry": struct.pack("<BIdd", 1, 1, -80.25, 25.5)}),
+    "GeoJSON": json.dumps({"type": "FeatureCollection", "crs": {}, "features": [FEATURE]}),
+    "GeoJSON, sorted": json.dumps({"features": [FEATURE], "type": "FeatureCollection"}, indent=1),
+    "GeoJSON lines": json.dumps(FEATURE),
+    "WKT": with_point("geometry", "POINT (-80.25 25.5)"),
+    "a pair": with_point("LatLng", '"(25.5, -80.25)"'),
+    "an object in a cell": with_point("coordinates", f'"{POINT}"'),
+    "dotted names": with_point("geo.coordinates", '"[25.5, -80.25]"'),
+    "our own page": f'{{"total": 1, "tweets": [{FLAT}]}}',
 }
 
 
 @pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
-def test_a_file_as_people_save_it_gives_the_same_tweet(read, content):
+def test_a_file_as_people_save_it_gives_the_same_tweet(content):
     assert [row.tweet for row in read(content)] == [TWEET]
 
 
@@ -61,6 +93,8 @@ def test_a_file_as_people_save_it_gives_the_same_tweet(read, content):
     ("line", "problem"),
     [
         ("2,bob,,141.9,12,hi", "line 3: lat: 141.9 is not between -90 and 90; are latitude and"),
+        ("2,bob,,-87.6,41.9,hi", "line 3: lat: -87.6 is in Antarctica; are latitude and"),
+        ("2,bob,2017-09-13 08:00 CST,,,hi", "line 3: created_at: CST is not one known zone; pass"),
         ("2,bob,,nope,12,hi", "line 3: lat: "),
         ("2,bob,,12,,hi", "line 3: lon: missing"),
         ("2,bob,soon,,,hi", "line 3: created_at: 'soon' is not a time"),
@@ -70,14 +104,14 @@ def test_a_file_as_people_save_it_gives_the_same_tweet(read, content):
     ],
     ids=lambda value: value[:24],
 )
-def test_a_bad_row_names_its_line_and_spares_the_rest(read, line, problem):
+def test_a_bad_row_names_its_line_and_spares_the_rest(line, problem):
     good, bad = read(f"{CLEAN}{line}\n")
     assert good.tweet == TWEET
     assert bad.problem.startswith(problem)
 
 
 @pytest.mark.parametrize("line", ["{oops", "[1]", '{"text": 5}', "{}", "[" * 10_000])
-def test_a_bad_json_line_spares_the_rest(read, line):
+def test_a_bad_json_line_spares_the_rest(line):
     first, bad, last = read(f"{FLAT}\n{line}\n{FLAT}\n")
     assert first.tweet == last.tweet == TWEET
     assert bad.problem.startswith("line 2")
@@ -89,31 +123,118 @@ def test_a_bad_json_line_spares_the_rest(read, line):
         (b"", "the file is empty"),
         ("a,b\n1,2\n", "no column is named full_text or text"),
         ("text,text\na,b\n", "more than one column is named 'text'"),
-        ("id,text\n", "it holds no tweets"),
+        (with_point("coordinates", '"[25.5, 40]"'), "--column lat_lon=coordinates"),
+        (workbook([["a", "b"]]), "the first line is 'a, b'"),
+        (workbook(SHEET)[:-30], "the workbook is damaged"),
+        (parquet(ROW)[:-30], "the Parquet file is damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "save it as plain .xlsx"),
+        ("id,text\n", "it holds no rows"),
         (CLEAN.encode("cp1252"), "not UTF-8"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged or cut short"),
         (CLEAN.replace("2017-09-13T13:10:00Z", "03/04/2017"), "--day-first or --month-first"),
     ],
+    ids=lambda value: value[:24] if isinstance(value, str) else "bytes",
 )
-def test_an_unusable_file_says_why(read, content, message):
+def test_an_unusable_file_says_why(content, message):
     with pytest.raises(InvalidInputError, match=message):
         read(content)
 
 
-def test_a_named_encoding_is_used(read):
+def test_a_named_encoding_is_used():
     assert read(CLEAN.encode("cp1252"), encoding="windows-1252")[0].tweet == TWEET
 
 
-def test_a_later_date_shows_which_number_is_the_day(read):
+def test_a_later_date_shows_which_number_is_the_day():
     rows = read("created_at,text\n03/04/2017,a\n13/04/2017,b\n")
     assert [row.tweet.created_at.month for row in rows] == [4, 4]
 
 
 @pytest.mark.parametrize("point", ["0,0", ",", "NA,NaN"])
-def test_blank_and_zero_coordinates_are_no_location(read, point):
+def test_blank_and_zero_coordinates_are_no_location(point):
     assert read(f"lat,lon,text\n{point},hi\n")[0].tweet.lat is None
 
 
-def test_rounded_ids_do_not_merge_tweets(read):
+def test_rounded_ids_do_not_merge_tweets():
     first, second = read("id,text\n9.06E+17,one\n9.06E+17,two\n")
     assert first.tweet.key != second.tweet.key
+
+
+def test_a_workbooks_numeric_ids_count_as_damaged():
+    rows = read(workbook([["id", "text"], [919505987303886849, "a"], [919505987303886850, "b"]]))
+    assert [row.tweet.has_damaged_id for row in rows] == [True, True]
+
+
+def test_columns_are_chosen_by_name_position_or_path():
+    renamed = CLEAN.replace("text", "Body").replace("user", "text")
+    assert read(renamed, column=["text=body", "user=text"])[0].tweet == TWEET
+    positions = [f"{name}={at}" for at, name in enumerate(ROW, start=1)]
+    bare = CLEAN.partition("\n")[2]
+    for content in (bare, bare.replace(",", ";"), CLEAN, workbook(SHEET[1:])):
+        assert [row.tweet for row in read(content, column=positions)] == [TWEET]
+    assert read('{"doc": {"body": "hi"}}', column=["text=doc.body"])[0].tweet.text == "hi"
+    for choice, cause in (
+        ("txt=a", "no field 'txt'"),
+        ("user=who", "lacks one of the columns who"),
+    ):
+        with pytest.raises(InvalidInputError, match=cause):
+            read(CLEAN, column=[choice])
+
+
+@pytest.mark.parametrize(
+    ("column", "time", "zone"),
+    [
+        ("date", "2017-09-13 09:10", "America/New_York"),
+        ("date", "2017-09-13 18:40", "+05:30"),
+        ("date", "2017-09-13 14:10 BST", "Europe/London"),
+        ("date", "2017-09-13T13:10Z", "Asia/Tokyo"),
+        ("date", "1505308200", "Asia/Tokyo"),
+        ("date_utc", "2017-09-13 13:10", "Asia/Tokyo"),
+    ],
+)
+def test_a_time_zone_places_only_the_times_that_have_none(column, time, zone):
+    [row] = read(f"{column},text\n{time},hi\n", timezone=zone)
+    assert row.tweet.created_at == TWEET.created_at
+
+
+def test_an_unclosed_quote_costs_only_its_own_row():
+    rows = read('id,text\n1,"open\n2,plain\n3,"two\nlines"\n4,"Hi" she said\n')
+    assert [row.tweet and row.tweet.text for row in rows] == [
+        None,
+        "plain",
+        "two\nlines",
+        '"Hi" she said',
+    ]
+    assert [row.where for row in rows] == ["line 2", "line 3", "line 4", "line 6"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,lat,lon,user\nfirst,1,2,ann\nsecond,25.5,-8",
+        '{"text": "first"}\n{"text": "sec',
+        '[\n{"text": "first"},\n{"text": "sec',
+        gzip.compress(b'{"text": "first"}\n{"text": "%s"}' % (b"ab" * 200_000))[:-30],
+    ],
+    ids=["CSV", "JSON Lines", "JSON", "gzip"],
+)
+def test_a_file_cut_short_gives_its_good_rows(content):
+    good, bad = read(content)
+    assert (good.tweet.text, bad.tweet) == ("first", None)
+
+
+def test_convert_reads_folders_zips_and_pipes_and_says_what_it_left(fresh, tmp_path):
+    folder = tmp_path / "export"
+    (folder / "b").mkdir(parents=True)
+    (folder / "a.csv.gz").write_text(CLEAN + "2,bob,soon,,,hi\n")  # a browser has unpacked it
+    (folder / "b" / "c.xlsx").write_bytes(workbook(SHEET))
+    (folder / "README.txt").write_text("About")
+    (folder / ".hidden.csv").write_text(CLEAN)
+    with zipfile.ZipFile(tmp_path / "archive.zip", "w") as archive:
+        archive.writestr("data/tweets.js", f'window.YTD.tweets.part0 = [{{"tweet": {FLAT}}}]')
+        archive.writestr("data/like.js", 'window.YTD.like.part0 = [{"text": "not mine"}]')
+    done = fresh.attempt("convert", folder, tmp_path / "archive.zip", "-", stdin=FLAT)
+    records = list(map(json.loads, done.stdout.splitlines()))
+    assert [r["id"] for r in records] == [TWEET.id, None, *[TWEET.id] * 3]
+    assert records[1]["error"].startswith("line 3: created_at")
+    for note in ("skipped", "README.txt", "1 of 5 rows could not be read", "4 tweets"):
+        assert note in done.stderr

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.tweets import writing
-from app.tweets.csv_rows import read_csv
+from tests.files import read
 
 RECORDS = [{"id": "007", "lat": 25.5, "lon": -80.25}, {"id": "=1+1", "lat": None, "lon": None}]
 
@@ -25,7 +25,7 @@ def test_csv_escapes_formulas_but_not_numbers():
 @given(st.text("'=+-@\t\r\n\",; aé", max_size=8))
 def test_any_text_survives_csv(text):
     content = written(writing.write_csv, [{"id": "1", "text": text}]).decode()
-    [row] = read_csv(io.StringIO(content, newline=""))
+    [row] = read(content)
     assert row.fields["text"] == text
 
 

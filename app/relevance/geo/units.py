@@ -1,10 +1,12 @@
 """Wind and rain in the paper's units, from columns that name theirs."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from pydantic import BaseModel, model_validator
 
 from app.tweets.record import Decimal
+from app.tweets.rows import Row
 
 WindUnit = Literal["mph", "kt", "ms", "kmh"]
 RainUnit = Literal["in", "mm"]
@@ -18,6 +20,7 @@ _SPELLINGS = {
     "in": ("in", "inches"),
 }
 _MISSING = {-9999, -999, -99}  # as NOAA's files mark it
+_MARKS = {"T": 0, "M": None}  # a trace; missing
 
 
 def _aliases(names: tuple[str, ...], units: dict[str, float]) -> dict[str, tuple[str, ...]]:
@@ -29,6 +32,14 @@ def _aliases(names: tuple[str, ...], units: dict[str, float]) -> dict[str, tuple
 
 WIND_COLUMNS = _aliases(("wind", "wind_speed", "max_wind"), MPH_PER)
 RAIN_COLUMNS = _aliases(("rain", "rainfall", "precipitation", "precip"), _INCHES_PER)
+
+
+def with_units(
+    rows: Iterable[Row], wind: WindUnit | None, rain: RainUnit | None = None
+) -> Iterator[Row]:
+    for row in rows:
+        row.fields |= {"wind_unit": wind, "rain_unit": rain}
+        yield row
 
 
 class Measured(BaseModel):
@@ -59,8 +70,8 @@ def _amount(fields: dict[str, Any], name: str, factors: dict[str, float]) -> flo
         given = [(fields[name], fields[f"{name}_unit"])]
     for value, unit in given:
         try:
-            number = 0 if value == "T" else _Number(value=value).value  # T is a trace
-        except ValueError:
+            number = _MARKS[value] if value in _MARKS else _Number(value=value).value
+        except (ValueError, TypeError):
             raise ValueError(f"{name}: {value!r} is not a number") from None
         if number is not None and number not in _MISSING:
             return number * factors[unit]

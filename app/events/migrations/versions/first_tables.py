@@ -56,6 +56,12 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("conditions", sa.JSON, nullable=False),
     )
+    op.create_table(
+        "deletions",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("arrival", sa.Integer),
+        sa.Column("revision", sa.BigInteger, nullable=False, index=True),
+    )
     _add_pictures()
     _index_words()
 

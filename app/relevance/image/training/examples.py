@@ -17,8 +17,10 @@ from app.relevance.image.problems import ADVICE, Problem
 from app.relevance.image.thumbnails import thumbnail_of_file
 from app.settings import Settings
 from app.tweets.columns import Layout
-from app.tweets.reading import lines_of
+from app.tweets.conventions import Conventions
+from app.tweets.sources import sources_at
 from app.tweets.tables import YesOrNo, read_table
+from app.tweets.tally import Tally
 from indexing.posts import Columns
 
 _LAYOUT = Layout(
@@ -29,7 +31,7 @@ _LAYOUT = Layout(
         "wind": ("wind", "windy"),
         "destruction": ("destruction", "damage"),
     },
-    "path",
+    ("path",),
 )
 _TEST_SHARE, _FEWEST = 0.3, 4
 
@@ -77,8 +79,10 @@ def kinds_of(truth: NDArray[np.float64]) -> NDArray[np.intp]:
 def read_examples(
     path: Path, encoding: str, settings: Settings, note: Callable[[str], None]
 ) -> Examples:
-    with lines_of(str(path), encoding) as lines:
-        rows = read_table(lines, _LAYOUT, _Row, day_first=None)
+    tally = Tally()
+    rows = read_table(sources_at([str(path)], encoding), _LAYOUT, _Row, Conventions(), tally)
+    for text in tally.notes():
+        note(text)
     rows = [row for row in rows if row.related is not None]
     files = [path.parent / row.path.strip().replace("\\", "/") for row in rows]
     pictures = list(CORES.map(lambda file: thumbnail_of_file(file, settings), files))

@@ -1,0 +1,54 @@
+"""What a file may be unable to say about itself. Commands and routes share these options."""
+
+import functools
+import re
+from datetime import UTC, datetime, tzinfo
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+
+@functools.lru_cache
+def _zone(name: str) -> tzinfo:
+    try:
+        if offset := re.fullmatch(
+            r"(?:UTC)?([ +-])(\d\d?):?(\d\d)?", name
+        ):  # a URL turns + to space
+            sign, hours, minutes = offset.groups("00")
+            written = f"{sign.strip() or '+'}{hours:0>2}{minutes}"
+            return datetime.strptime(written, "%z").tzinfo or UTC
+        return UTC if name.upper() == "UTC" else ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise ValueError(f"{name[:40]!r} is unknown; write America/New_York or -05:00") from None
+
+
+def _checked_zone(name: str) -> str:
+    _zone(name)
+    return name
+
+
+def _checked_column(choice: str) -> str:
+    if not re.fullmatch(r"\w+=(?!0+$).+", choice):
+        raise ValueError("write FIELD=COLUMN, with a column's name or its position from 1")
+    return choice
+
+
+class Conventions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
+    timezone: Annotated[str, AfterValidator(_checked_zone)] | None = Field(
+        None, description="Of times that name none, as in America/New_York. By default UTC."
+    )
+    column: list[Annotated[str, AfterValidator(_checked_column)]] = Field(
+        [], description="A field's column, as in text=body; with no header, as in text=1."
+    )
+
+    @property
+    def zone(self) -> tzinfo:
+        return _zone(self.timezone or "UTC")
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        return {choice.partition("=")[0]: choice.partition("=")[2] for choice in self.column}

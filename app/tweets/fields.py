@@ -1,0 +1,69 @@
+"""From a row's columns to its fields: by name first, then by what a network nests inside."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from app.tweets import geometry
+from app.tweets.columns import Layout
+from app.tweets.networks import bluesky, mastodon, own, snscrape, twarc_csv, twint, twitter
+from app.tweets.networks.nested import Json, dig, rebuilt
+from app.tweets.rows import Row
+
+# The first whose MARKS are all among a row's names maps it.
+_NETWORKS = (own, bluesky, mastodon, snscrape, twint, twarc_csv)
+_NESTING = twitter.NESTING | geometry.NESTING | {"user", "author", "media", "retweetedTweet"}
+_SHAPES_KEPT = 256
+
+
+def with_fields(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
+    shapes: dict[tuple[str, ...], _Shape] = {}
+    for row in rows:
+        if not row.error and not row.deletes:
+            names = tuple(row.columns)
+            if not (shape := shapes.get(names)):
+                if len(shapes) == _SHAPES_KEPT:
+                    shapes.clear()
+                shape = shapes[names] = _Shape(names, layout)
+            try:
+                row.fields = shape.fields_of(row.columns)
+            except ValueError as error:
+                row.error = str(error)
+        yield row
+
+
+class _Shape:
+    """How to read the rows that have one set of names, worked out once."""
+
+    def __init__(self, names: tuple[str, ...], layout: Layout) -> None:
+        self._matched, self._chosen = layout.match(names), layout.chosen
+        self._nesting = [name for name in names if name.partition(".")[0] in _NESTING]
+        known = (each for each in _NETWORKS if any(set(names) >= marks for marks in each.MARKS))
+        self._network: Any = next(known, twitter) if "text" in layout.aliases else None
+        self._is_flat = (
+            not layout.chosen.keys() - self._matched.keys()
+            and self._network in (twitter, None)
+            and all(name in ("user", "author") for name in self._nesting)
+        )
+        self._has_pair = not self._matched.keys().isdisjoint(("lat_lon", "lon_lat"))
+        time = self._matched.get("created_at") or self._matched.get("time") or ""
+        self._is_utc = "utc" in time.lower()
+
+    def fields_of(self, columns: Json) -> Json:
+        fields = {field: columns[name] for field, name in self._matched.items()}
+        if self._is_utc:
+            fields["is_utc"] = True
+        if self._has_pair:
+            fields |= geometry.of_pair(fields.pop("lat_lon", None), fields.pop("lon_lat", None))
+        if self._is_flat and all(_is_name(columns[name]) for name in self._nesting):
+            return fields
+        post = rebuilt(columns, self._nesting)
+        found = fields | geometry.fields_of(post, is_placed=self._has_pair or "lat" in fields)
+        if self._network:
+            found |= self._network.fields_of(post)
+        for field, given in self._chosen.items():
+            found[field] = fields[field] if field in fields else dig(post, *given.split("."))
+        return found
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and value[:1] != "{"

@@ -1,0 +1,67 @@
+"""The posts and notices inside a JSON value: a page, a stream's message or a map feature."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from app.tweets.networks import bluesky, twitter
+from app.tweets.networks.nested import Json, dig, objects
+from app.tweets.rows import Row
+
+_LISTS = ("data", "statuses", "tweets", "results", "posts", "feed", "features")
+_NOTICES = frozenset(
+    {"scrub_geo", "limit", "status_withheld", "user_withheld", "disconnect", "warning"}
+    | {"errors", "meta", "__twarc"}  # version 2: a stream's error, a page with no results
+)
+
+
+def rows_in(value: Any, where: str) -> Iterator[Row]:
+    """A row for each post and each deletion. Other notices give none."""
+    match value:
+        case {"text": _} | {"full_text": _}:
+            yield Row(where, value)
+        case list():
+            for number, item in enumerate(value, start=1):
+                yield from rows_in(
+                    None if isinstance(item, list) else item, f"{where}, item {number}"
+                )
+        case {"delete": dict(notice)}:
+            status = notice.get("status") or notice.get("tweet")
+            if key := dig(status, "id_str") or dig(status, "id"):
+                yield Row(where, deletes=str(key))
+        case {"type": "Feature"}:
+            named = {"id": value["id"]} if isinstance(value.get("id"), str) else {}
+            [properties] = objects([value.get("properties")]) or [{}]
+            yield Row(where, named | properties | {"geometry": value.get("geometry")})
+        case {"tweet": dict(post)} | {"post": dict(post)}:  # an archive's; Bluesky's feeds
+            yield Row(where, post)
+        case {"did": did, "kind": _}:
+            [commit] = objects([value.get("commit")]) or [{}]
+            if about := bluesky.of_commit(did, commit):
+                is_deleted = commit.get("operation") == "delete"
+                yield Row(where, deletes=about["uri"]) if is_deleted else Row(where, about)
+        case {"event": "delete", "payload": key}:  # Mastodon's stream
+            yield Row(where, deletes=str(key))
+        case {"event": "update" | "status.update", "payload": payload}:
+            yield from rows_in(_unquoted(payload), where)
+        case dict():
+            yield from _page(value, where)
+        case _:
+            yield Row(where, error='a tweet must be a JSON object, such as {"text": "..."}')
+
+
+def _page(value: Json, where: str) -> Iterator[Row]:
+    lists = (value[name] for name in _LISTS if isinstance(value.get(name), list | dict))
+    items = next(lists, None)
+    if items is not None and (items == [] or objects(items) or isinstance(items, dict)):
+        posts = twitter.with_includes(objects(items) or objects([items]), value.get("includes"))
+        yield from rows_in(posts[0] if len(posts) == 1 else posts, where)
+    elif not value or not value.keys() <= _NOTICES:
+        yield Row(where, value)
+
+
+def _unquoted(payload: Any) -> Any:
+    try:
+        return json.loads(payload) if isinstance(payload, str) else payload
+    except ValueError:
+        return None

@@ -1,0 +1,81 @@
+"""What became of the rows that were read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from app.errors import InvalidInputError
+from app.tweets.content import Content
+from app.tweets.record import mend_text
+from app.tweets.rows import CutShortError, Row
+from app.tweets.sources import Source
+
+_PROBLEMS_KEPT, _PROBLEMS_SHOWN = 100, 5
+
+
+@dataclass
+class Tally:
+    good: int = 0
+    bad: int = 0
+    damaged_ids: int = 0
+    removed: int = 0
+    deleted: set[str] = field(default_factory=set)  # the ids in delete notices
+    problems: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    def counting(
+        self, sources: Sequence[Source], read: Callable[[Source, Content], Iterator[Row]]
+    ) -> Iterator[Row]:
+        """The rows of all. Each that was named, and a folder as a whole, needs a usable row."""
+        good_before = self.good
+        for source in sources:
+            good, bad, kept = self.good, self.bad, len(self.problems)
+            try:
+                with source.open() as content:
+                    yield from self._count(source, _to_the_end(read(source, content)))
+            except InvalidInputError as error:
+                if not source.is_found or self.good > good:
+                    raise
+                self.skipped.append(str(error))
+                self.bad, self.problems = bad, self.problems[:kept]
+        if self.good == good_before and self.skipped:
+            raise InvalidInputError(self.skipped[0])
+
+    def notes(self) -> list[str]:
+        notes = [f"skipped {cause}" for cause in self.skipped[:_PROBLEMS_SHOWN]]
+        if len(self.skipped) > _PROBLEMS_SHOWN:
+            notes.append(f"{len(self.skipped):,} files were skipped in all")
+        notes += self.problems[:_PROBLEMS_SHOWN]
+        if self.bad:
+            shown = f"; the first {_PROBLEMS_SHOWN} are above" if self.bad > _PROBLEMS_SHOWN else ""
+            notes.append(f"{self.bad:,} of {self.good + self.bad:,} rows could not be read{shown}")
+        if self.damaged_ids:
+            notes.append(
+                f"{self.damaged_ids:,} ids are damaged (a spreadsheet rounded them, as in "
+                "9.06E+17); those tweets are told apart by author, time and text"
+            )
+        if self.removed:
+            notes.append(f"{self.removed:,} tweets were left out, since a notice deletes them")
+        return notes
+
+    def _count(self, source: Source, rows: Iterator[Row]) -> Iterator[Row]:
+        good_before, first_problem = self.good, None
+        for row in rows:
+            if row.error:
+                self.bad += 1
+                first_problem = first_problem or row.problem
+                if len(self.problems) < _PROBLEMS_KEPT:
+                    self.problems.append(mend_text(source.about(row.problem)))
+            else:
+                self.good += 1
+            yield row
+        if self.good == good_before:
+            raise InvalidInputError(
+                f"no row is usable; {first_problem}" if first_problem else "it holds no rows"
+            )
+
+
+def _to_the_end(rows: Iterator[Row]) -> Iterator[Row]:
+    try:
+        yield from rows
+    except CutShortError as cut:
+        yield cut.row
