@@ -25,6 +25,7 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.event_speed
+	$(BIN)/python -m benchmarks.reading_speed
 
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy

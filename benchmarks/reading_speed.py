@@ -32,7 +32,9 @@ def csv_rows(file: IO[str]) -> Iterator[None]:
 
 def raw_tweets() -> Iterator[str]:
     """A real stream's tweets, of about 5 KB each, over and over with new ids and times."""
-    tweets: list[dict[str, Any]] = list(map(json.loads, _STREAM.read_bytes().splitlines()))
+    tweets: list[dict[str, Any]] = list(
+        map(json.loads, filter(None, _STREAM.read_bytes().splitlines()))
+    )
     for number, tweet in enumerate(cycle(tweets)):
         moment = time.strftime("%a %b %d %H:%M:%S +0000 %Y", time.gmtime(1.5e9 + number))
         yield json.dumps(tweet | {"id_str": str(_FIRST_ID + number), "created_at": moment})

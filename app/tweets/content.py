@@ -68,10 +68,8 @@ class Content:
         if first is None:
             raise InvalidInputError("the file is empty")
         if not json_text.OPENS_JSON.match(first):
-            # A stream may have been joined in mid-line.
-            is_joined = first.rstrip().endswith("}") and any(
-                line.startswith('{"') for line in self.head(2)
-            )
+            # A stream may have a heading, or have been joined in mid-line.
+            is_joined = any(line.startswith('{"') for line in self.head(2))
             return Kind.JSON_LINES if is_joined else Kind.DELIMITED
         lines = self.head(3 if first.lstrip().startswith("{") and len(first) < _PIECE else 1)
         is_by_line = any(

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, tzinfo
-from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from app.errors import InvalidInputError, describe
 from app.tweets import times
@@ -15,6 +14,7 @@ from app.tweets.rows import Row
 _BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
 _TIME_FIELDS = ("created_at", "account_created_at", "time")
 _MAX_WAITING_ROWS = 200_000
+_validate = TypeAdapter(Tweet).validator.validate_python  # without a wrapper for each row
 
 
 def parse_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
@@ -24,7 +24,7 @@ def parse_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
             row.error = row.columns["error"] or None  # it could not be read last time either
         if not row.error and not row.deletes:
             try:
-                row.tweet = Tweet.model_validate(row.fields)
+                row.tweet = _validate(row.fields)
             except ValidationError as invalid:
                 row.error = describe(invalid.errors())
         yield row
@@ -64,7 +64,15 @@ def tidy_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
 def _tidy(row: Row, day_first: bool | None, zone: tzinfo) -> Row:
     if row.error:
         return row
-    fields = {name: value for name, value in row.fields.items() if _is_given(name, value)}
+    fields = {
+        name: value
+        for name, value in row.fields.items()
+        if (
+            value.strip() not in _BLANKS or name == "text"
+            if type(value) is str
+            else value is not None and value == value  # NaN is how pandas writes a blank
+        )
+    }
     if clock := fields.pop("clock", None):
         for name in fields.keys() & {"created_at", "time"}:
             fields[name] = times.with_clock(fields[name], str(clock))
@@ -79,9 +87,3 @@ def _tidy(row: Row, day_first: bool | None, zone: tzinfo) -> Row:
                 return row
     row.fields = fields
     return row
-
-
-def _is_given(name: str, value: Any) -> bool:
-    if isinstance(value, str):
-        return name == "text" or value.strip() not in _BLANKS
-    return value is not None and value == value  # NaN is how pandas writes a blank

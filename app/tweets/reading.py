@@ -51,10 +51,19 @@ def without_deleted(rows: Iterable[Row], tally: Tally) -> Iterator[Row]:
 def _deletions(source: Source) -> Iterator[str]:
     with source.open() as content:
         kind = content.kind()
-        if kind is Kind.JSON_LINES:
+    if kind in (Kind.JSON, Kind.JSON_LINES) and _may_delete(source):
+        with source.open() as content:
             notices = read_json_lines(line for line in content.lines() if _DELETE in line)
-            yield from (row.deletes for row in notices if row.deletes)
-        if kind is not Kind.JSON or not any(_DELETE in piece for piece in content.pieces()):
-            return
-    with source.open() as content:
-        yield from (row.deletes for row in content.rows(TWEETS) if row.deletes)
+            rows = notices if kind is Kind.JSON_LINES else content.rows(TWEETS)
+            yield from (row.deletes for row in rows if row.deletes)
+
+
+def _may_delete(source: Source) -> bool:
+    """A look at the bytes is far quicker than decoding them. Those of UTF-16 have zeros."""
+    with source.unpacked() as stream:
+        edge = b""
+        while block := stream.read1(2**20):
+            if _DELETE.encode() in edge + block or b"\0" in block:
+                return True
+            edge = block[-len(_DELETE) :]
+    return False

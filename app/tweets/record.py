@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import json
 import re
+import unicodedata
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -25,7 +26,7 @@ _HALF_EMOJI = re.compile("[\ud800-\udfff]")
 _DAMAGED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 _WHOLE_NUMBER = re.compile(r"""(?:=?["'])?(\d+)(?:\.0)?["']?""")
 _BETWEEN_IMAGES = re.compile(r"\||\n|[\s,;](?=https?://)|(?<=\.\w{3})[,;]|(?<=\.\w{4})[,;]")
-_THOUSANDS = re.compile(r"(?<=\d)[,\s'](?=\d{3}\b)")
+_THOUSANDS = re.compile(r"(?<=\d)[,\s'](?=\d{3}\b)|(?<!\d{4})\.(?=\d{3}\b)")
 
 
 def mend_text(text: str) -> str:
@@ -47,10 +48,12 @@ def literal(cell: str) -> Any:
 
 
 def _text(value: Any) -> Any:
-    return mend_text(value) if isinstance(value, str) else value
+    return mend_text(value) if isinstance(value, str) and not value.isascii() else value
 
 
 def _identifier(value: Any) -> Any:
+    if type(value) is str and value.isalnum():
+        return value
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return value
     is_rounded = isinstance(value, float) and value > 2**53
@@ -60,9 +63,12 @@ def _identifier(value: Any) -> Any:
 
 
 def _decimal(value: Any) -> Any:
+    if isinstance(value, str):
+        plain = value if value.isascii() else unicodedata.normalize("NFKC", value).replace("−", "-")
+        return plain.replace(",", ".")
     if isinstance(value, bool):
         raise ValueError("should be a number")
-    return value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value
+    return value
 
 
 def _count(value: Any) -> Any:
@@ -148,7 +154,7 @@ class Tweet(BaseModel):
     @property
     def has_damaged_id(self) -> bool:
         """Whether a spreadsheet has rounded the id to something like 9.06E+17."""
-        return self.id is not None and _DAMAGED_ID.fullmatch(self.id) is not None
+        return bool(self.id and "+" in self.id and _DAMAGED_ID.fullmatch(self.id))
 
     @property
     def key(self) -> str:

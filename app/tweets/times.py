@@ -69,9 +69,10 @@ def _day_and_month(value: Any) -> tuple[int, int]:
 
 
 def _parse(text: str, day_first: bool | None, zone: tzinfo) -> datetime:
-    if _NUMBER.fullmatch(text) and not _COMPACT.fullmatch(text):
+    if ":" not in text and _NUMBER.fullmatch(text) and not _COMPACT.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
-    if twitter := _TWITTER.fullmatch(text):  # dateutil reads it too, at a thirtieth of the speed
+    # dateutil reads this too, at a thirtieth of the speed.
+    if text[:1].isalpha() and (twitter := _TWITTER.fullmatch(text)):
         month, day, clock, offset, year = twitter.groups()
         text = f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{clock}{offset}"
     try:

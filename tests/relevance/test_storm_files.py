@@ -72,6 +72,12 @@ def test_a_bad_row_of_a_track_spares_the_rest(written):
     assert len(read_track(written([(1, 2, 30, [0] * 12)] * 3) + "AL, 01, 20300")) == 3
 
 
+@pytest.mark.parametrize("written", [hurdat2, atcf])
+def test_a_track_survives_a_spreadsheet(written):
+    text = written([(1, 2, 30, [9] * 12)] * 3)
+    assert read_track(text.replace(",", ";")) == read_track(text)
+
+
 def test_several_storms_are_never_joined():
     with pytest.raises(InvalidInputError, match="2030A ODESSA, 2030B OTHER; pick one"):
         read_track(ibtracs([(1, 2, 30, [0] * 12)] * 2))

@@ -64,6 +64,8 @@ SAVED_AS = {
     "JSON array": json.dumps([json.loads(FLAT)], indent=2),
     "numeric id": FLAT.replace('"919505987303886849"', "919505987303886849"),
     "quoted id": CLEAN.replace("919505987303886849", "'919505987303886849'"),
+    "full-width digits": CLEAN.replace("25.5", "２５．５"),
+    "JSON Lines with commas": FLAT + ",\n",
     "bzip2": bz2.compress(FLAT.encode()),
     "xz": lzma.compress(CLEAN.encode("utf-16")),
     "Twitter's date": CLEAN.replace("2017-09-13T13:10:00Z", "Wed Sep 13 13:10:00 +0000 2017"),
@@ -125,6 +127,7 @@ def test_a_bad_json_line_spares_the_rest(line):
         ("text,text\na,b\n", "more than one column is named 'text'"),
         (with_point("coordinates", '"[25.5, 40]"'), "--column lat_lon=coordinates"),
         (workbook([["a", "b"]]), "the first line is 'a, b'"),
+        (workbook(SHEET[:1]), "it holds no rows"),
         (workbook(SHEET)[:-30], "the workbook is damaged"),
         (parquet(ROW)[:-30], "the Parquet file is damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "save it as plain .xlsx"),
@@ -152,6 +155,15 @@ def test_a_later_date_shows_which_number_is_the_day():
 @pytest.mark.parametrize("point", ["0,0", ",", "NA,NaN"])
 def test_blank_and_zero_coordinates_are_no_location(point):
     assert read(f"lat,lon,text\n{point},hi\n")[0].tweet.lat is None
+
+
+@pytest.mark.parametrize("count", ['"1,234"', "1.234", "1 234", "1234.0", "1234.000"])
+def test_counts_may_be_grouped(count):
+    assert read(f"followers,text\n{count},hi\n")[0].tweet.followers_count == 1234
+
+
+def test_a_stream_joined_in_mid_line_loses_only_that_line():
+    assert [row.tweet for row in read(f"{FLAT[40:]}\n{FLAT}\n")] == [None, TWEET]
 
 
 def test_rounded_ids_do_not_merge_tweets():

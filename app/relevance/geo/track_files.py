@@ -21,6 +21,7 @@ from app.tweets.sources import Source
 from app.tweets.tables import read_records
 from app.tweets.tally import Tally
 
+_UNSAVED = str.maketrans(";\t", ",,", '"')
 _PRESSURE = {"pressure_mb": ("pressure_mb", "pressure_hpa")}
 _LAYOUT = Layout(PLACE_AND_TIME | WIND_COLUMNS | _PRESSURE | ibtracs.COLUMNS, ("lat",))
 
@@ -48,11 +49,16 @@ def read_track(sources: Sequence[Source], options: TrackOptions, tally: Tally) -
     return fixes
 
 
+def _as_published(line: str) -> str:
+    """Undoes what a spreadsheet does to a file of bare commas."""
+    return line.translate(_UNSAVED).upper()
+
+
 def _rows(content: Content, options: TrackOptions) -> Iterable[Row]:
-    head = list(content.head(MAX_TITLE_LINES))
+    head = list(map(_as_published, content.head(MAX_TITLE_LINES)))
     for form in (hurdat2, atcf):
         if form.holds(head):
-            return one_storm(form.storms(content.lines()), options.storm)
+            return one_storm(form.storms(map(_as_published, content.lines())), options.storm)
     rows = content.rows(_LAYOUT.choosing(options.chosen))
     first = list(itertools.islice(rows, MAX_TITLE_LINES))
     if any(map(ibtracs.holds, first)):

@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import orjson
+
 from app.errors import InvalidInputError
 from app.tweets.networks import envelopes
 from app.tweets.rows import WRONG_ENCODING, CutShortError, Row, is_undecoded
 
 # An account archive is JSON behind an assignment.
 OPENS_JSON = re.compile(r"\s*(window\.YTD\.|\{|\[\s*([\[\]{]|$))")
-WHOLE_LINE = re.compile(r"\x1e?(\{.*\}|\[\s*\{.*\])\s*")
+WHOLE_LINE = re.compile(r"\x1e?(\{.*\}|\[\s*\{.*\]),?\s*")
 
 _DECODER = json.JSONDecoder(strict=False)  # tweets hold raw tabs and line breaks
 _GAP = re.compile(r"(?:[\s\ufeff]|window\.YTD\.[\w.]+ *=)*")
@@ -22,20 +24,32 @@ _TOO_DEEP = "the JSON is nested too deeply or holds a vast number"
 
 def read_json_lines(lines: Iterator[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, start=1):
-        where = f"line {number}"
-        if is_undecoded(line):
-            yield Row(where, error=WRONG_ENCODING)
+        if line.isspace():
             continue
+        where = f"line {number}"
         try:
-            at = _past_gap(line, 0)
-            while at < len(line):
-                value, at = _DECODER.raw_decode(line, at)
+            for value in _values(line):
                 yield from envelopes.rows_in(value, where)
-                at = _past_gap(line, at)
+        except InvalidInputError as error:
+            yield Row(where, error=str(error))
         except json.JSONDecodeError as error:
             yield Row(where, error=f"not valid JSON at column {error.colno}: {error.msg}")
         except (RecursionError, ValueError):
             yield Row(where, error=_TOO_DEEP)
+
+
+def _values(line: str) -> Iterator[Any]:
+    try:
+        yield orjson.loads(line)
+        return
+    except orjson.JSONDecodeError:  # it is three times as fast, but takes no NaN or half emoji
+        if is_undecoded(line):
+            raise InvalidInputError(WRONG_ENCODING) from None
+    at = _past_gap(line, 0)
+    while at < len(line):
+        value, at = _DECODER.raw_decode(line, at)
+        yield value
+        at = _past_gap(line, at + line.startswith(",", at))
 
 
 def read_json_document(pieces: Iterator[str]) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from datetime import time
 from typing import IO, Any
 
@@ -26,9 +26,7 @@ def read_workbook(file: IO[bytes], layout: Layout) -> Iterator[Row]:
             lines = enumerate(map(_cells, sheet.iter_rows(values_only=True)), start=1)
             head = list(itertools.islice(lines, MAX_TITLE_LINES))
             first_lines += [", ".join(map(str, cells)) for _, cells in head if any(cells)]
-            for row in _rows(sheet.title, head, lines, layout):
-                has_table = True
-                yield row
+            has_table |= yield from _rows(sheet.title, head, lines, layout)
     except InvalidInputError:
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each fail in their own way
@@ -42,7 +40,8 @@ def _rows(
     head: list[tuple[int, list[Any]]],
     rest: Iterator[tuple[int, list[Any]]],
     layout: Layout,
-) -> Iterator[Row]:
+) -> Generator[Row, None, bool]:
+    """Returns whether the sheet has the table."""
     for start, header in head:
         if layout.is_header(list(map(str, header)), is_first=start == 1):
             names = names_of(list(map(str, header)), layout, f"sheet {sheet!r}, row {start}")
@@ -51,10 +50,11 @@ def _rows(
         start, header = 0, []
         names = numbered(max((len(cells) for _, cells in head), default=0))
         if not layout.is_header(names):
-            return
+            return False
     for number, cells in itertools.chain(head[start:], rest):
         if cells != header and any(str(cell).strip() for cell in cells):
             yield Row(f"sheet {sheet!r}, row {number}", dict(zip(names, cells, strict=False)))
+    return True
 
 
 def _cells(values: tuple[Any, ...]) -> list[Any]:

@@ -24,7 +24,8 @@ def storms(rows: Iterable[Row]) -> Iterator[StormRows]:
 
     def storm_of(row: Row) -> str:
         nonlocal sid
-        sid = row.fields.get("sid", sid)  # a bad row stays with its neighbours
+        if row.fields.get("time"):  # any other row stays with its neighbours
+            sid = row.fields["sid"]
         return sid
 
     for key, group in itertools.groupby(rows, storm_of):

@@ -13,7 +13,7 @@ _ABROAD = re.compile(r"(?![KP]|T[IJ]|NS)[A-Z]{4}")
 
 def converted(rows: Iterable[Row], _: Conventions) -> Iterator[Row]:
     for row in rows:
-        row.fields["airport"] = airport = str(row.fields.get("station"))
+        row.fields["airport"] = airport = str(row.fields.get("station")).strip().upper()
         # Outside the United States, reports carry no rain, and the archive writes 0.
         has_rain = not _ABROAD.fullmatch(airport)
         for given, name in _MEASURES.items():
