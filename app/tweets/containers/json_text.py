@@ -46,6 +46,8 @@ def _values(line: str) -> Iterator[Any]:
         if is_undecoded(line):
             raise InvalidInputError(WRONG_ENCODING) from None
     at = _past_gap(line, 0)
+    if line[at : at + 1] not in "{[":
+        raise json.JSONDecodeError("Expecting an object", line, at)
     while at < len(line):
         value, at = _DECODER.raw_decode(line, at)
         yield value
