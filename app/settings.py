@@ -4,12 +4,25 @@ from pathlib import Path
 from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.errors import InvalidInputError, describe
 
 PREFIX = "GEOSIFT_"
+Url = Annotated[str, Field(pattern=r"^https?://[\w.:{}\[\]-]+([/?]\S*)?$")]
+
+
+def _unless_none(value: object) -> object:
+    return None if str(value).lower() == "none" else value
 
 
 class Settings(BaseSettings):
@@ -26,6 +39,11 @@ class Settings(BaseSettings):
     image_timeout_s: PositiveFloat = 20
     max_image_mb: PositiveInt = 30
     max_image_megapixels: PositiveInt = 70
+    tile_url: Annotated[Url | None, BeforeValidator(_unless_none)] = (
+        "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+    )
+    tile_attribution: str = "© OpenStreetMap contributors"
+    geocoder_url: Url | None = None
     max_body_mb: PositiveInt = 256
     max_batch: PositiveInt = 250_000
     jvm_heap_mb: int = Field(1024, ge=128)

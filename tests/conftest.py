@@ -1,4 +1,5 @@
 import os
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,7 @@ from app.errors import UnavailableError
 from app.events.catalog import Events
 from app.events.definition import Definition
 from app.geolocation.regions import Regions
+from app.relevance.image.classifier import classifier
 from app.relevance.text.encoder import embed
 from app.settings import Settings
 from benchmarks.harness import Geosift
@@ -59,17 +61,29 @@ def fresh(tmp_path):
     return Geosift(tmp_path / "home")
 
 
+@contextmanager
+def downloading():
+    try:
+        yield
+    except UnavailableError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+
+
 @pytest.fixture(scope="session")
 def encoder():
     """The default text encoder, which is downloaded once."""
     name = Settings().text_encoder
-    try:
+    with downloading():
         embed(name, ["hello"])
-    except UnavailableError:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip("the text encoder cannot be downloaded")
     return name
+
+
+@pytest.fixture(scope="session")
+def picture_model():
+    with downloading():
+        return classifier(Settings(), None)
 
 
 @pytest.fixture

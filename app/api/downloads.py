@@ -3,20 +3,24 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO
+from typing import IO, Literal
 
 from starlette.concurrency import iterate_in_threadpool
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from app.api.bodies import CSV, NDJSON
+
+Format = Literal["csv", "geojson", "ndjson", "jsonl"]
+MEDIA_TYPES = {"csv": CSV, "geojson": "application/geo+json", "ndjson": NDJSON, "jsonl": NDJSON}
+
 
 class Download(StreamingResponse):
     """`write` runs behind a pipe: no faster than the client reads, and no longer than it stays."""
 
-    def __init__(self, write: Callable[[IO[bytes]], None], name: str, media_type: str) -> None:
-        super().__init__(
-            (), 200, {"content-disposition": f'attachment; filename="{name}"'}, media_type
-        )
+    def __init__(self, write: Callable[[IO[bytes]], None], name: str, form: Format) -> None:
+        disposition = {"content-disposition": f'attachment; filename="{name}.{form}"'}
+        super().__init__((), 200, disposition, MEDIA_TYPES[form])
         self._write = write
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -6,23 +6,24 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api import schemas
-from app.api.bodies import CSV, JSON, NDJSON
-from app.api.downloads import Download
+from app.api.bodies import JSON
+from app.api.downloads import MEDIA_TYPES, Download, Format
 from app.api.events import Opened
 from app.errors import InvalidInputError
 from app.events.filters import Conditions, Filter, Listing, Moment, seconds_of
+from app.events.mapping import Map, MapOptions, map_of
 from app.events.records import COLUMNS, ScoredTweet
 from app.events.summary import Summary
 from app.events.terms import HourTerms, hourly_terms
+from app.relevance.geo.track import Fix
 from app.tweets.writing import WRITERS, to_json
 
 router = APIRouter(prefix="/events/{name}", tags=["filtering"])
-_MEDIA_TYPES = {"csv": CSV, "geojson": "application/geo+json", "ndjson": NDJSON, "jsonl": NDJSON}
 
 
 class PageOptions(Listing):
     cursor: str | None = Field(None, description="The `next` of the page before.")
-    format: Literal["json", "csv", "geojson", "ndjson", "jsonl"] = Field(
+    format: Literal["json", Format] = Field(
         "json", description="Any but json streams every passing tweet, without pages."
     )
 
@@ -34,6 +35,14 @@ class TermOptions(BaseModel):
     hours: int = Field(6, ge=0, le=36, description="On each side of `at`.")
 
 
+class StormTrack(BaseModel):
+    fixes: list[Fix]
+
+
+class Revision(BaseModel):
+    revision: str = Field(description="Changes whenever a tweet or a score does.")
+
+
 class Terms(BaseModel):
     hours: list[HourTerms]
 
@@ -41,7 +50,7 @@ class Terms(BaseModel):
 @router.get(
     "/tweets",
     response_model=schemas.Page,
-    responses={200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}},
+    responses={200: {"content": {kind: {} for kind in MEDIA_TYPES.values()}}},
 )
 def list_tweets(event: Opened, options: Annotated[PageOptions, Query()]) -> Response:
     """The tweets that meet every condition, and their exact number."""
@@ -56,7 +65,7 @@ def list_tweets(event: Opened, options: Annotated[PageOptions, Query()]) -> Resp
         with event.view() as view:
             WRITERS[f".{options.format}"](view.export(options), out, COLUMNS)
 
-    return Download(write, f"{event.name}.{options.format}", _MEDIA_TYPES[options.format])
+    return Download(write, event.name, options.format)
 
 
 @router.get("/summary")
@@ -64,6 +73,27 @@ def summary(event: Opened, options: Annotated[Listing, Query()]) -> Summary:
     """Histograms and a timeline for a filter, and how many tweets each minimum removes."""
     with event.view() as view:
         return view.summary(options)
+
+
+@router.get("/map")
+def show_map(event: Opened, options: Annotated[MapOptions, Query()]) -> Map:
+    """The passing tweets in clusters about 50 pixels apart, and one by one where they are few."""
+    with event.view() as view:
+        return map_of(view, options)
+
+
+@router.get("/track")
+def show_track(event: Opened) -> StormTrack:
+    """The storm's positions, in order of time."""
+    with event.view() as view:
+        return StormTrack(fixes=view.track())
+
+
+@router.get("/revision")
+def show_revision(event: Opened) -> Revision:
+    """Cheap to poll."""
+    with event.view() as view:
+        return Revision(revision=view.revision)
 
 
 @router.get("/terms")

@@ -1,5 +1,6 @@
 """Routes that locate tweets and search a region."""
 
+import functools
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -7,11 +8,12 @@ from pydantic import Field
 
 from app.api import schemas
 from app.api.bodies import CSV, JSON, NDJSON, Sent
+from app.api.downloads import Download, Format
 from app.api.regions import Store
 from app.geolocation.locating import locate, locate_rows, table_columns
 from app.geolocation.options import LocateOptions, SearchOptions
 from app.tweets.conventions import Conventions
-from app.tweets.writing import to_json
+from app.tweets.writing import WRITERS, to_json
 
 router = APIRouter(tags=["geolocation"])
 
@@ -22,6 +24,9 @@ class TweetOptions(LocateOptions, Conventions):
 
 class BatchOptions(TweetOptions):
     keep_columns: bool = Field(False, description="Return each input's fields beside its result.")
+    format: Format | None = Field(
+        None, description="Stream the results so; X-Total-Count says how many will come."
+    )
 
 
 @router.post("/geolocate", response_model=schemas.Location, openapi_extra=schemas.ONE_TWEET)
@@ -42,8 +47,16 @@ def geolocate_batch(
 ) -> Response:
     """One result for each tweet, in order and in the format sent. A bad row gets an `error`."""
     region, rows = regions.open(options.region), body.rows(options)
-    results = locate_rows(region, rows, options, keep_columns=options.keep_columns)
-    return body.reply(results, table_columns(options, keep_columns=options.keep_columns))
+    columns = table_columns(options, keep_columns=options.keep_columns)
+    locating = functools.partial(locate_rows, region, keep_columns=options.keep_columns)
+    if not options.format:
+        return body.reply(locating(rows, options), columns)
+    read, write = list(rows), WRITERS[f".{options.format}"]  # fail before the status is sent
+    download = Download(
+        lambda out: write(locating(read, options), out, columns), "located", options.format
+    )
+    download.headers["x-total-count"] = str(len(read))
+    return download
 
 
 @router.post("/search", response_model=schemas.SearchResult, openapi_extra=schemas.ONE_TWEET)

@@ -8,15 +8,25 @@ from importlib.metadata import version
 
 import uvicorn
 from fastapi import Depends, FastAPI
-from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 
-from app.api import events, filtering, geolocation, health, images, problems, regions
+from app.api import (
+    events,
+    filtering,
+    geolocation,
+    health,
+    images,
+    places,
+    problems,
+    regions,
+    viewer,
+)
 from app.api.access import HostCheck, is_loopback, key_check
 from app.errors import ConflictError, GeosiftError, InvalidInputError
 from app.events.background import BackgroundRefits
 from app.events.catalog import Events
 from app.events.filters import Listing
+from app.geolocation.geocoder import Geocoder
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
 from app.geolocation.regions import Regions
@@ -36,12 +46,13 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     )
     app.state.settings, app.state.regions = settings, Regions(settings)
     app.state.events = Events(settings, app.state.regions, BackgroundRefits(settings))
+    app.state.geocoder = Geocoder(settings.geocoder_url) if settings.geocoder_url else None
     guards = [Depends(key_check(settings.api_key.get_secret_value()))] if settings.api_key else []
     # Pictures go before filtering, where a tweet's id would swallow the rest of the path.
-    for routes in (geolocation, regions, events, images, filtering):
+    for routes in (geolocation, regions, events, images, filtering, places, viewer):
         app.include_router(routes.router, prefix="/v1", dependencies=guards)
     app.include_router(health.router)
-    app.add_route("/", lambda _: RedirectResponse("docs"), include_in_schema=False)
+    viewer.install(app, settings)
     problems.install(app)
     # On a public address the key guards the data, and we cannot guess our own names.
     if is_loopback(host) or settings.allowed_hosts:

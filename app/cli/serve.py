@@ -15,7 +15,7 @@ _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show
 )
 @_port
 def serve(host: str, port: int) -> None:
-    """Serve the REST API."""
+    """Serve the viewer and the REST API."""
     from app.api import server
     from app.settings import load_settings
 
@@ -56,4 +56,6 @@ def demo(port: int, serving: bool) -> None:
 
 
 def _announce(url: str) -> None:
-    click.echo(f"Serving on {url} (API docs: {url}/docs). Ctrl-C stops it.", err=True)
+    click.echo(
+        f"Serving on {url} (open it for the map; API docs: {url}/docs). Ctrl-C stops it.", err=True
+    )

@@ -43,6 +43,7 @@ def _degrees(*limits: int) -> AfterValidator:
 Minimum = Annotated[float, Field(ge=0, le=100)]
 Moment = Annotated[str, AfterValidator(_moment)]
 Commas = BeforeValidator(comma_separated)
+Box = Annotated[list[float], Commas, _degrees(180, 90, 180, 90)]
 TagName = Literal["flood", "wind", "destruction", "power", "help"]
 Sort = Literal[
     "created_at", "-created_at", "geo_score", "-geo_score", "text_score", "-text_score",
@@ -63,9 +64,7 @@ class Conditions(BaseModel):
     q: str | None = Field(
         None, pattern=r"\w|^\s*$", max_length=500, description="All of these words."
     )
-    bbox: Annotated[list[float], Commas, _degrees(180, 90, 180, 90)] | None = Field(
-        None, description="W,S,E,N."
-    )
+    bbox: Box | None = Field(None, description="W,S,E,N.")
     near: Annotated[list[float], Commas, _degrees(90, 180)] | None = Field(
         None, description="LAT,LON."
     )

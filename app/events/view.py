@@ -23,6 +23,7 @@ from app.events.schema import attachments, filters, pictures, scores, state, twe
 from app.events.snapshot import Snapshot, Snapshots
 from app.events.summary import Summary, summarise, why_empty
 from app.relevance.batch import Batch, Floats
+from app.relevance.geo.track import Fix
 from app.relevance.image.problems import ADVICE
 
 PAGE, MAX_PAGE = 100, 10_000
@@ -89,6 +90,18 @@ class View:
             )
         return Conditions(**known[wanted.filter].given() | wanted.given())
 
+    @property
+    def revision(self) -> str:
+        """Changes whenever a tweet or a score does."""
+        return f"{self._now.fit}.{self._now.scored}"
+
+    def track(self) -> list[Fix]:
+        return sorted(map(Fix.model_validate, self._one(state.c.track)), key=lambda fix: fix.time)
+
+    def passing(self, wanted: Filter) -> matching.Mask:
+        """For each row of the snapshot."""
+        return matching.all_of(self.snapshot, self._masks(wanted))
+
     def summary(self, wanted: Filter) -> Summary:
         return summarise(self.snapshot, self._masks(wanted))
 
@@ -105,7 +118,7 @@ class View:
             later = (key > last_key) | ((key == last_key) & (arrival > last_arrival))
             key, arrival = key[later], arrival[later]
         first = _lowest(key, limit)
-        page = {"total": total, "tweets": self._records(arrival[first]), "next": None}
+        page = {"total": total, "tweets": self.records(arrival[first]), "next": None}
         if 0 < limit < len(key):
             packed = _CURSOR.pack(
                 wanted.sort.encode(), self._now.fit, key[first[-1]], arrival[first[-1]]
@@ -118,15 +131,18 @@ class View:
         key, arrival = self._passing(self._masks(wanted), wanted.sort)
         arrival = arrival[_lowest(key, len(key) if wanted.limit is None else wanted.limit)]
         parts = (arrival[at : at + store.CHUNK] for at in range(0, len(arrival), store.CHUNK))
-        return (record for part in parts for record in self._records(part))
+        return (record for part in parts for record in self.records(part))
 
     def tweet(self, key: str) -> Record:
         arrivals = self.connection.scalars(
             sa.select(tweets.c.arrival).where(tweets.c.id == key)
         ).all()
-        for record in self._records(np.array(arrivals, float)):
+        for record in self.records(np.array(arrivals, float)):
             return record
         raise NotFoundError(f"event {self._name!r} has no tweet {key[:80]!r}")
+
+    def records(self, arrivals: Floats) -> list[Record]:
+        return describe(*self.scored(arrivals), has_track=self._track_fixes > 0)
 
     def thumbnail(self, key: str, position: int) -> bytes:
         found = self.connection.execute(
@@ -176,9 +192,6 @@ class View:
     @functools.cached_property
     def _track_fixes(self) -> int:
         return len(self._one(state.c.track))
-
-    def _records(self, arrivals: Floats) -> list[Record]:
-        return describe(*self.scored(arrivals), has_track=self._track_fixes > 0)
 
     def _masks(self, wanted: Filter) -> dict[str, matching.Mask]:
         return matching.masks(

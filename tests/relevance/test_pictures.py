@@ -1,5 +1,4 @@
 import io
-import os
 import random
 
 import numpy as np
@@ -117,14 +116,7 @@ def test_a_damaged_model_or_encoder_is_named(tmp_path):
         zero_shot.ensure("not/a/model")
 
 
-def test_the_default_model_reads_what_a_picture_shows():
-    try:
-        model = classifier(SETTINGS, None)
-    except UnavailableError:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip("the picture model cannot be downloaded")
-
+def test_the_default_model_reads_what_a_picture_shows(picture_model):
     def captioned(words):
         """SigLIP reads, which lets a test show it a disaster without holding a photo of one."""
         image = Image.new("RGB", (448, 448), "white")
@@ -134,6 +126,6 @@ def test_the_default_model_reads_what_a_picture_shows():
     with cbook.get_sample_data("grace_hopper.jpg") as file:
         portrait = Image.open(io.BytesIO(file.read()))
     shown = [captioned("flooded street\nflood water"), saved(portrait, "PNG"), picture("black")]
-    chances = model([thumbnail(each, SETTINGS) for each in shown])
+    chances = picture_model([thumbnail(each, SETTINGS) for each in shown])
     assert chances.tag_bits().tolist() == [1, 0, 0]
     assert (chances.p_related[1:] < 0.1).all()

@@ -1,0 +1,97 @@
+// One tweet in full: its scores, what they rest on, and the analyst's mark.
+
+import { pictureOf, request } from "../api.js";
+import { button, fill, h, meter } from "../dom.js";
+import * as format from "../format.js";
+import { badges, pictureChances } from "../tags.js";
+import { whereabouts } from "../whereabouts.js";
+
+const WHY = {
+  no_track: "The event has no storm track.",
+  no_position: "The tweet has no position.",
+  no_time: "The tweet has no time.",
+  outside_track_time: "It was sent outside the time of the track.",
+  no_wind: "No wind is known for that place.",
+  no_followers_count: "The tweet came without account details.",
+  pending: "The picture is waiting to be scored.",
+  not_fetched: "The event does not fetch pictures.",
+};
+const WEATHER = { stations: "stations", track: "estimated from the track", nearest_rain: "stations, distant rain" };
+
+export function card(tweet, path, settings, actions) {
+  const mark = (label, related) =>
+    button(label, () => actions.mark(tweet.label === related ? null : related), {
+      ariaPressed: tweet.label === related,
+      name: `mark-${related}`,
+    });
+  return [
+    button("← All tweets", actions.close, { className: "back", name: "back" }),
+    h("p.byline", {}, h("b", {}, format.author(tweet)), h("time", {}, format.fullTime(tweet.created_at))),
+    h("p.text", { dir: "auto" }, format.text(tweet.text)),
+    tweet.images.map((_, number) => picture(`${path}/images/${number}`, tweet)),
+    h("p.traits", {},
+      badges(tweet.tags),
+      tweet.automated && h("span.badge", {}, "automated"),
+      tweet.duplicate_of && button("See the original", () => actions.open(tweet.duplicate_of))),
+    h("div.chips.marks", { role: "group", ariaLabel: "Teach the text model" }, mark("Related", true), mark("Not related", false)),
+    h("h2", {}, "Where"),
+    h("p.quiet", {}, origin(tweet)),
+    tweet.lat != null && whereabouts(tweet, settings, button("Near here", () => actions.near(tweet))),
+    h("h2", {}, "Scores"),
+    score(tweet, "geo", geoInputs(tweet)),
+    score(tweet, "text", [["From", tweet.label == null ? "the event's text model" : "an analyst's mark"]]),
+    score(tweet, "user", userInputs(tweet)),
+    score(tweet, "image", [["Pictures", tweet.images.length || "none"]], pictureChances(tweet)),
+  ];
+}
+
+function origin({ location_source, location_confidence, radius_km, ...point }) {
+  if (!location_source) return "No position is known.";
+  const how = {
+    geotag: () => "geotagged",
+    place: () => `the middle of a place that reaches ${format.km(radius_km)}`,
+    predicted: () =>
+      `predicted: ${format.percent(location_confidence)} sure to 1 km, and likely within ${format.km(radius_km)}`,
+  };
+  return `${format.position(point)}, ${how[location_source]()}.`;
+}
+
+function picture(path, { image_score }) {
+  const holder = h("div");
+  if (image_score != null) {
+    request(path).then((reply) => reply.blob()).then(
+      (blob) => fill(holder, pictureOf(blob, "The tweet's picture")),
+      (error) => fill(holder, h("p.quiet", {}, format.capital(error.message))),
+    );
+  }
+  return holder;
+}
+
+function score(tweet, name, inputs, more) {
+  const [value, why] = [tweet[`${name}_score`], tweet.unscored[name]];
+  return h("section.score", {},
+    meter(format.capital(name), (value ?? 0) / 100, value == null ? "–" : Math.floor(value)),
+    why && h("p.quiet", {}, WHY[why] ?? `The picture is ${format.words(why)}.`),
+    h("dl", {}, inputs.filter(([, shown]) => shown).map(([term, shown]) => [h("dt", {}, term), h("dd", {}, shown)])),
+    more);
+}
+
+const known = (value, show) => value != null && show(value);
+
+const geoInputs = (tweet) => [
+  ["Wind", known(tweet.wind_mph, (mph) => `${Math.round(mph)} mph`)],
+  ["Rain", known(tweet.rain_in, (inches) => `${inches.toFixed(2)} in/h`)],
+  ["Weather from", known(tweet.weather_source, (source) => WEATHER[source] ?? "the track's wind, stations' rain")],
+  ["To the eye", known(tweet.eye_km, (km) => `${Math.round(km)} km`)],
+  ["The storm", known(tweet.storm_wind_mph, (mph) =>
+    `${Math.round(mph)} mph${tweet.storm_pressure_mb ? `, ${Math.round(tweet.storm_pressure_mb)} mb` : ""}`)],
+  ["Worst here at", known(tweet.geo_peak_at, format.time)],
+];
+
+const userInputs = (tweet) => [
+  ["Followers", known(tweet.followers_count, format.count)],
+  ["Following", known(tweet.friends_count, format.count)],
+  ["Posts", known(tweet.statuses_count, format.count)],
+  ["Joined", known(tweet.account_created_at, format.month)],
+  ["Verified", known(tweet.verified, (is) => (is ? (tweet.verified_type ?? "yes") : "no"))],
+];

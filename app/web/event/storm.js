@@ -1,0 +1,56 @@
+// The storm's track, and its eye at one moment.
+
+import { marker, unwrapped } from "../basemap.js";
+import { $, h } from "../dom.js";
+import * as format from "../format.js";
+
+const COLOUR = "#7e22ce";
+const STALE_MS = 12 * 3_600_000; // a live track runs some hours behind the tweets
+
+export class Storm {
+  #fixes = [];
+  #point = null;
+  #track = L.layerGroup();
+  #eye = L.layerGroup();
+
+  constructor(map) {
+    this.#track.addTo(map);
+    this.#eye.addTo(map);
+    $("find-eye").onclick = () => map.fitBounds([this.#point, map.getCenter()], { padding: [90, 90], maxZoom: map.getZoom() });
+  }
+
+  showTrack(fixes) {
+    const points = unwrapped(fixes.map(({ lat, lon }) => [lat, lon]));
+    this.#fixes = fixes.map((fix, at) => ({ ...fix, time: Date.parse(fix.time), lon: points[at][1] }));
+    this.#track.clearLayers();
+    L.polyline(points, { color: COLOUR, weight: 2.5, opacity: 0.8, interactive: false }).addTo(this.#track);
+    for (const fix of this.#fixes) {
+      L.circleMarker([fix.lat, fix.lon], { radius: 3.5, color: COLOUR, weight: 2, fillColor: "#fff", fillOpacity: 1 })
+        .bindTooltip(h("span", {}, describe(fix)))
+        .addTo(this.#track);
+    }
+  }
+
+  // The ring is the reach of gales. Long outside the time of the track, there is no eye.
+  showEye(wanted) {
+    this.#eye.clearLayers();
+    const last = this.#fixes.at(-1)?.time;
+    const time = wanted > last && wanted < last + STALE_MS ? last : wanted;
+    const next = this.#fixes.findIndex((fix, at) => at > 0 && fix.time >= time);
+    if (($("find-eye").hidden = time == null || next < 0 || time < this.#fixes[0].time)) return;
+    const [before, after] = this.#fixes.slice(next - 1);
+    const share = (time - before.time) / (after.time - before.time || 1);
+    const between = (of) => of(before) + share * (of(after) - of(before));
+    const point = (this.#point = [between((fix) => fix.lat), between((fix) => fix.lon)]);
+    const wind_mph = before.wind_mph && after.wind_mph && between((fix) => fix.wind_mph);
+    const galeKm = between((fix) => Math.max(...fix.radii_km.slice(0, 4)));
+    $("find-eye").textContent = `Find the eye: ${describe({ time, wind_mph })}`;
+    L.circle(point, { radius: galeKm * 1000, color: COLOUR, weight: 1.5, opacity: 0.5, dashArray: "2 6", fill: false, interactive: false })
+      .addTo(this.#eye);
+    marker(point, h("span.eye"), { zIndexOffset: 2000 })
+      .bindTooltip(h("span", {}, describe({ time, wind_mph })))
+      .addTo(this.#eye);
+  }
+}
+
+const describe = ({ time, wind_mph }) => format.time(time) + (wind_mph ? `, ${Math.round(wind_mph)} mph` : "");
