@@ -36,6 +36,10 @@ class UnavailableError(GeosiftError):
     """Something that the work needs, such as a model, cannot be had now."""
 
 
+class BusyError(UnavailableError):
+    """Too much is being asked at once."""
+
+
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:
     """Pydantic's validation errors as one line that names each field."""
     return "; ".join(

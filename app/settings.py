@@ -1,7 +1,7 @@
 """Every setting, each read from a `GEOSIFT_*` environment variable."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -32,11 +32,14 @@ class Settings(BaseSettings):
         default_factory=lambda: user_data_path("geosift", appauthor=False)
     )
     api_key: SecretStr | None = None
+    read_key: SecretStr | None = None
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
     allowed_hosts: str = ""
     text_encoder: str = "Xenova/all-MiniLM-L6-v2"
     image_encoder: str = "google/siglip-base-patch16-224"
     image_hosts: str = "pbs.twimg.com, cdn.bsky.app, video.bsky.app, files.mastodon.social"
     image_timeout_s: PositiveFloat = 20
+    max_images: PositiveInt = 1_000
     max_image_mb: PositiveInt = 30
     max_image_megapixels: PositiveInt = 70
     tile_url: Annotated[Url | None, BeforeValidator(_unless_none)] = (
@@ -45,6 +48,11 @@ class Settings(BaseSettings):
     tile_attribution: str = "© OpenStreetMap contributors"
     geocoder_url: Url | None = None
     max_body_mb: PositiveInt = 256
+    max_unpacked_mb: PositiveInt = 256
+    max_row_mb: PositiveInt = 64
+    max_text_chars: PositiveInt = 25_000  # the longest post that X allows
+    max_nesting: int = Field(200, ge=10, le=240)
+    max_requests: PositiveInt = 256
     max_batch: PositiveInt = 250_000
     jvm_heap_mb: int = Field(1024, ge=128)
 

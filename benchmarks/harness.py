@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -55,17 +56,55 @@ class Geosift:
         return done.stdout
 
     @contextmanager
-    def serving(self, command: str = "serve") -> Iterator[httpx.Client]:
-        with self.start(command, "--port", "0", stderr=subprocess.PIPE) as server:
+    def server(self, command: str = "serve") -> Iterator["Server"]:
+        with (
+            tempfile.NamedTemporaryFile() as log,
+            self.start(command, "--port", "0", stderr=log) as process,
+        ):
             try:
-                line = server.stderr.readline() if server.stderr else ""
-                if not (url := re.match(r"Serving on (\S+)", line)):
-                    raise RuntimeError(f"the server did not start: {line}")
+                while not (url := re.search(r"Serving on (\S+) ", Path(log.name).read_text())):
+                    if process.poll() is not None:
+                        raise RuntimeError(
+                            f"the server did not start: {Path(log.name).read_text()}"
+                        )
+                    time.sleep(0.05)
                 with httpx.Client(base_url=url[1], timeout=600, trust_env=False) as client:
-                    yield client
+                    yield Server(process, client, Path(log.name))
             finally:
-                server.terminate()
-                sys.stderr.write(server.communicate()[1])
+                process.terminate()
+                process.wait()
+                lines = Path(log.name).read_text().splitlines(keepends=True)
+                sys.stderr.writelines(line for line in lines if '"level":"info"' not in line)
+
+    @contextmanager
+    def serving(self, command: str = "serve") -> Iterator[httpx.Client]:
+        with self.server(command) as server:
+            yield server.client
+
+
+@dataclass(frozen=True)
+class Server:
+    process: "subprocess.Popen[str]"
+    client: httpx.Client
+    log: Path
+
+
+def status_of(process: "subprocess.Popen[str]", name: str) -> int:
+    """A number that Linux keeps on a process, such as Threads, or VmRSS in KB; 0 once it ends."""
+    found = re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    return int(found[1]) if found else 0
+
+
+def measured(geosift: Geosift, *arguments: str | Path) -> tuple[float, int]:
+    """The seconds and the peak MB of a command. Its own count would include what it inherited."""
+    start, peak_kb = time.perf_counter(), 0
+    with geosift.start(*arguments, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak_kb = status_of(process, "VmHWM") or peak_kb
+            time.sleep(0.01)
+    if process.returncode:
+        raise RuntimeError(f"geosift {arguments} failed")
+    return time.perf_counter() - start, peak_kb // 1000
 
 
 def locate_batch(client: httpx.Client, body: bytes, media_type: str, **options: Any) -> bytes:

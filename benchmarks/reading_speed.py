@@ -2,7 +2,6 @@
 
 import json
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from app.demo.city import synthetic_tweets
-from benchmarks.harness import REAL_DATA, Geosift, real_tweets, show
+from benchmarks.harness import REAL_DATA, Geosift, measured, real_tweets, show
 
 _STREAM = REAL_DATA / "formats" / "tweets" / "v1_stream_2019_extended.jsonl"
 _FIRST_ID = 906_000_000_000_000_000
@@ -61,17 +60,8 @@ def measure(folder: Path, fill: Callable[[IO[str]], Iterator[None]], megabytes: 
         for rows, _ in enumerate(fill(file), start=1):
             if rows % 1_000 == 0 and file.tell() > megabytes * 10**6:
                 break
-    start = time.perf_counter()
-    process = Geosift(folder).start("convert", path, stdout=subprocess.DEVNULL)
-    peak_kb = 0
-    while process.poll() is None:
-        # A child's own accounting would count the memory that it inherited.
-        status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]
-        peak_kb = int(status.split()[0]) if status else peak_kb
-        time.sleep(0.02)
-    if process.returncode:
-        raise RuntimeError("convert failed")
-    return [megabytes, rows, round(rows / (time.perf_counter() - start)), peak_kb // 1000]
+    took, peak_mb = measured(Geosift(folder), "convert", path)
+    return [megabytes, rows, round(rows / took), peak_mb]
 
 
 def main() -> None:

@@ -57,7 +57,7 @@ def analyse(texts: Sequence[str]) -> list[str]:
     jobs = [
         jvm.submit(
             functools.partial(_analyse, [_fold(text) for text in texts[at : at + SLICE]]),
-            urgent=len(texts) <= 2,
+            urgent=len(texts) <= jvm.FEW,
         )
         for at in range(0, len(texts), SLICE)
     ]

@@ -20,6 +20,7 @@ import jnius_config
 
 Java: TypeAlias = Any
 T = TypeVar("T")
+FEW = 96  # texts; so few are single requests, gathered, and are urgent
 
 _jobs: PriorityQueue[tuple[bool, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
 _arrivals = itertools.count()

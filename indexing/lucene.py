@@ -46,7 +46,7 @@ class LuceneIndex:
         jobs = [
             jvm.submit(
                 functools.partial(self._java.search, queries[at : at + SLICE], similarity, top_n),
-                urgent=len(queries) == 1,
+                urgent=len(queries) <= jvm.FEW,
             )
             for at in range(0, len(queries), SLICE)
         ]

@@ -5,15 +5,18 @@ import io
 import openpyxl
 
 from app.relevance.geo import track_files, weather_files
+from app.settings import Settings
 from app.tweets.conventions import Conventions
 from app.tweets.reading import read_tweets
 from app.tweets.sources import Source
 from app.tweets.tally import Tally
 
+SETTINGS = Settings()
+
 
 def source(content, name="", encoding="utf-8"):
     content = content if isinstance(content, bytes) else content.encode()
-    return Source(name, lambda: io.BytesIO(content), encoding)
+    return Source(name, lambda: io.BytesIO(content), SETTINGS, encoding)
 
 
 def read(content, encoding="utf-8", **conventions):

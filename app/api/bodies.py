@@ -4,7 +4,7 @@ import functools
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from email.message import Message
 from typing import IO, Annotated, Self, TypeVar
@@ -44,6 +44,7 @@ def _write_results(records: Iterable[writing.Record], out: IO[bytes], _: object)
     out.write(writing.to_json({"results": list(records)}))
 
 
+_PIECE = 2**20
 _KINDS = {JSON: Kind.JSON, NDJSON: Kind.JSON_LINES, CSV: Kind.DELIMITED}
 _WRITERS: dict[str, writing.Writer] = {
     JSON: _write_results,
@@ -58,13 +59,12 @@ class Body:
     media_type: str | None  # None if the content must tell
     charset: str
     settings: Settings
+    hold: Callable[[int], None]  # tells `Admission` of bytes taken into memory
 
     @classmethod
     async def of(cls, request: Request) -> Self:
         settings: Settings = request.app.state.settings
-        header = Message()
-        header["content-type"] = request.headers.get("content-type", "text/plain")
-        given = _SYNONYMS.get(header.get_content_type(), header.get_content_type())
+        given, charset = _parsed_type(request.headers.get("content-type", "text/plain"))
         is_careless = given in _CARELESS_TYPES and "origin" not in request.headers
         if not (given in (*_KINDS, ANY_FILE) or is_careless or _OTHER_FILES.fullmatch(given)):
             raise UnsupportedMediaError(
@@ -72,22 +72,46 @@ class Body:
             )
         if request.headers.get("content-encoding", "identity") not in ("identity", "gzip", "zstd"):
             raise UnsupportedMediaError("Content-Encoding: send gzip, zstd or none")
-        content = await read_body(request, settings.max_body_mb)
-        charset = header.get_content_charset("utf-8")
-        return cls(content, given if given in _KINDS else None, charset, settings)
+        content = await read_body(request)
+        return cls(
+            content, given if given in _KINDS else None, charset, settings, request.state.hold
+        )
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is surely not packed."""
+        return self.content.startswith((b"{", b"["))
 
     @functools.cached_property
     def source(self) -> Source:
         """Unpacked, and within the limit."""
-        limit = self.settings.max_body_mb * 2**20
-        with Source("", lambda: io.BytesIO(self.content)).unpacked() as stream:
-            content = stream.read(limit + 1)
-            size = len(content)
+        content = self.content if self.is_plain else self._unpacked()
+        return Source("", lambda: io.BytesIO(content), self.settings, self.charset, is_packed=False)
+
+    def _unpacked(self) -> bytes:
+        pieces, size = [], 0
+        with Source("", lambda: io.BytesIO(self.content), self.settings).unpacked() as stream:
+            while piece := stream.read(_PIECE):
+                pieces.append(piece)
+                self._check_unpacked(size := size + len(piece), len(piece))
+            content = b"".join(pieces)
             if content.startswith(ZIP_SIGNATURE):
                 size = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
-        if size > limit:
-            raise _too_large(self.settings.max_body_mb, "unpacked, ")
-        return Source("", lambda: io.BytesIO(content), self.charset, is_packed=False)
+                self._check_unpacked(size, size)
+        return content
+
+    def _check_unpacked(self, size: int, more: int) -> None:
+        if size > self.settings.max_unpacked_mb * 2**20:
+            raise _too_large("unpacked, the body", "UNPACKED", self.settings.max_unpacked_mb)
+        self.hold(more)
+
+    def _bounded(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """A workbook or a Parquet file stores a repeated value once, however long it is."""
+        size = 0
+        for row in rows:
+            more = sum(len(str(value)) for value in row.columns.values())
+            self._check_unpacked(size := size + more, more)
+            yield row
 
     def parse(self, model: type[M]) -> M:
         with self.source.open() as content:
@@ -102,13 +126,15 @@ class Body:
         most, layout = self.settings.max_batch, TWEETS.choosing(conventions.chosen)
         with self.source.open() as content:
             found = content.rows(layout, _KINDS.get(self.media_type or ""))
-            rows = list(itertools.islice(found, most + 1))
+            rows = list(
+                itertools.islice(self._bounded(found) if content.is_binary else found, most + 1)
+            )
         if len(rows) > most:
             raise TooLargeError(
                 f"the batch has more than {most:,} tweets; split it, or raise GEOSIFT_MAX_BATCH"
             )
         tally = Tally(deleted={row.deletes for row in rows if row.deletes})
-        return without_deleted(parse_rows(rows, conventions), tally)
+        return without_deleted(parse_rows(rows, conventions, self.settings), tally)
 
     def rows(self, conventions: Conventions) -> Iterator[Row]:
         return (row for row in self.stream(conventions) if not row.deletes)
@@ -132,21 +158,32 @@ class Body:
 Sent = Annotated[Body, Depends(Body.of)]
 
 
-async def read_body(request: Request, limit_mb: int) -> bytes:
-    limit, content = limit_mb * 2**20, bytearray()
-    if int(request.headers.get("content-length", 0)) <= limit:
-        async for chunk in request.stream():
-            content += chunk
-            if len(content) > limit:
+async def read_body(request: Request) -> bytes:
+    limit_mb: int = request.app.state.settings.max_body_mb
+    pieces, size = [], 0
+    if int(request.headers.get("content-length", 0)) <= limit_mb * 2**20:
+        async for piece in request.stream():
+            pieces.append(piece)
+            if (size := size + len(piece)) > limit_mb * 2**20:
                 break
+            request.state.hold(len(piece))
         else:
-            if not content.strip():
+            if not any(map(bytes.strip, pieces)):
                 raise InvalidInputError("the body is empty")
-            return bytes(content)
-    raise _too_large(limit_mb)
+            return b"".join(pieces)
+    raise _too_large("the body", "BODY", limit_mb)
 
 
-def _too_large(limit_mb: int, how: str = "") -> TooLargeError:
+@functools.lru_cache
+def _parsed_type(content_type: str) -> tuple[str, str]:
+    """The media type and the charset."""
+    header = Message()
+    header["content-type"] = content_type
+    media_type = header.get_content_type()
+    return _SYNONYMS.get(media_type, media_type), header.get_content_charset("utf-8")
+
+
+def _too_large(what: str, setting: str, limit_mb: int) -> TooLargeError:
     return TooLargeError(
-        f"{how}the body is over {limit_mb} MB; split it, or raise GEOSIFT_MAX_BODY_MB"
+        f"{what} is over {limit_mb} MB; split it, or raise GEOSIFT_MAX_{setting}_MB"
     )

@@ -7,7 +7,9 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from app.api import schemas
+from app.api.access import changes_nothing
 from app.api.bodies import Sent
+from app.api.monitoring import TWEETS
 from app.errors import InvalidInputError
 from app.events.catalog import Events
 from app.events.definition import Definition
@@ -94,7 +96,7 @@ def delete_event(name: str, events: Catalog) -> None:
 @router.put("/{name}/track", openapi_extra=schemas.TRACK)
 def put_track(event: Opened, options: Annotated[TrackOptions, Query()], body: Sent) -> Updated:
     """Replace the storm's track. It answers once tweets are rescored."""
-    tally = Tally()
+    tally = Tally(most_rows=body.settings.max_batch)
     event.update(track=read_track([body.source], options, tally))
     return Updated.of(event, tally)
 
@@ -102,7 +104,7 @@ def put_track(event: Opened, options: Annotated[TrackOptions, Query()], body: Se
 @router.post("/{name}/weather", openapi_extra=schemas.WEATHER)
 def add_weather(event: Opened, options: Annotated[WeatherOptions, Query()], body: Sent) -> Updated:
     """Add stations' readings. It answers once tweets are rescored."""
-    tally = Tally()
+    tally = Tally(most_rows=body.settings.max_batch)
     event.update(weather=read_weather([body.source], options, tally))
     return Updated.of(event, tally)
 
@@ -111,12 +113,14 @@ def add_weather(event: Opened, options: Annotated[WeatherOptions, Query()], body
 def add_tweets(event: Opened, options: Annotated[Conventions, Query()], body: Sent) -> Ingested:
     """Score and store tweets, replacing those with the same id. Durable once answered."""
     result = event.add(in_chunks(body.stream(options)))
+    TWEETS.labels("stored").inc(result.added + result.updated)
     if result.rejected and not result.added + result.updated + result.deleted:
         raise InvalidInputError(f"no row is usable; {result.errors[0]}")
     return result
 
 
 @router.post("/{name}/score", response_model=schemas.Scored, openapi_extra=schemas.MANY_TWEETS)
+@changes_nothing
 def score_tweets(event: Opened, options: Annotated[Conventions, Query()], body: Sent) -> Response:
     """Score tweets and store nothing. One result each, in the format sent."""
     results = []

@@ -1,21 +1,27 @@
 """Routes that locate tweets and search a region."""
 
 import functools
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from app.api import schemas
-from app.api.bodies import CSV, JSON, NDJSON, Sent
+from app.api.access import changes_nothing
+from app.api.bodies import CSV, JSON, NDJSON, Body, Sent
 from app.api.downloads import Download, Format
+from app.api.monitoring import TWEETS
 from app.api.regions import Store
-from app.geolocation.locating import locate, locate_rows, table_columns
+from app.geolocation.locating import Location, locate_rows, table_columns
 from app.geolocation.options import LocateOptions, SearchOptions
 from app.tweets.conventions import Conventions
 from app.tweets.writing import WRITERS, to_json
 
 router = APIRouter(tags=["geolocation"])
+_SMALL_BYTES = 2**16
 
 
 class TweetOptions(LocateOptions, Conventions):
@@ -30,9 +36,14 @@ class BatchOptions(TweetOptions):
 
 
 @router.post("/geolocate", response_model=schemas.Location, openapi_extra=schemas.ONE_TWEET)
-def geolocate(options: Annotated[TweetOptions, Query()], body: Sent, regions: Store) -> Response:
+@changes_nothing
+async def geolocate(options: Annotated[TweetOptions, Query()], request: Request) -> Response:
     """Where one tweet was sent from."""
-    [location] = locate(regions.open(options.region), [body.tweet(options)], options)
+    body = await Body.of(request)
+    # For a small body, the trip to a thread would cost more than the work.
+    is_small = len(body.content) < _SMALL_BYTES and body.is_plain
+    tweet = body.tweet(options) if is_small else await run_in_threadpool(body.tweet, options)
+    [location] = _counted([await request.app.state.gatherer.locate(tweet, options)])
     return Response(to_json(location), media_type=JSON)
 
 
@@ -42,26 +53,38 @@ def geolocate(options: Annotated[TweetOptions, Query()], body: Sent, regions: St
     responses={200: {"content": {NDJSON: {}, CSV: {}}}},
     openapi_extra=schemas.MANY_TWEETS,
 )
+@changes_nothing
 def geolocate_batch(
     options: Annotated[BatchOptions, Query()], body: Sent, regions: Store
 ) -> Response:
     """One result for each tweet, in order and in the format sent. A bad row gets an `error`."""
     region, rows = regions.open(options.region), body.rows(options)
     columns = table_columns(options, keep_columns=options.keep_columns)
-    locating = functools.partial(locate_rows, region, keep_columns=options.keep_columns)
-    if not options.format:
-        return body.reply(locating(rows, options), columns)
-    read, write = list(rows), WRITERS[f".{options.format}"]  # fail before the status is sent
-    download = Download(
-        lambda out: write(locating(read, options), out, columns), "located", options.format
+    read = list(rows) if options.format else []  # a stream must fail before its status is sent
+    results = _counted(
+        locate_rows(region, read or rows, options, keep_columns=options.keep_columns)
     )
+    if not options.format:
+        return body.reply(results, columns)
+    write = functools.partial(WRITERS[f".{options.format}"], results)
+    download = Download(lambda out: write(out, columns), "located", options.format)
     download.headers["x-total-count"] = str(len(read))
     return download
 
 
 @router.post("/search", response_model=schemas.SearchResult, openapi_extra=schemas.ONE_TWEET)
+@changes_nothing
 def search(options: Annotated[SearchOptions, Query()], body: Sent, regions: Store) -> Response:
     """The Top-N tweets or cells for a text."""
     region = regions.open(options.region)
     hits = region.model.search(body.tweet(Conventions()).text, options)
     return Response(to_json({"region": region.manifest.name, "hits": hits}), media_type=JSON)
+
+
+def _counted(locations: Iterable[Location]) -> Iterator[Location]:
+    reasons: Counter[str | None] = Counter()
+    for location in locations:
+        reasons[location["reason"]] += 1
+        yield location
+    for reason, count in reasons.items():
+        TWEETS.labels(reason or "located").inc(count)

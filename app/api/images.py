@@ -3,16 +3,16 @@
 import io
 from dataclasses import dataclass
 from typing import Annotated, Self
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 from python_multipart import parse_form
 from python_multipart.multipart import File
 
+from app.api.access import changes_nothing
 from app.api.bodies import read_body
 from app.api.events import Opened
-from app.errors import InvalidInputError, TooLargeError, UnsupportedMediaError
+from app.errors import InvalidInputError, TooLargeError
 from app.events.records import ScoredTweet
 from app.events.view import Overview
 from app.relevance.image.classifier import CORES
@@ -23,7 +23,6 @@ from app.settings import Settings
 
 router = APIRouter(tags=["pictures"])
 
-_MAX_FILES = 1_000
 _BINARY = {"type": "string", "format": "binary"}
 _FORM = {"type": "object", "properties": {"files": {"type": "array", "items": _BINARY}}}
 _BODY = {
@@ -44,13 +43,8 @@ class Uploads:
 
     @classmethod
     async def of(cls, request: Request) -> Self:
-        headers, settings = request.headers, request.app.state.settings
-        content_type = headers.get("content-type", "")
-        # Another site's page can send a form with no preflight, but not an image/ type.
-        is_foreign = "origin" in headers and urlsplit(headers["origin"]).netloc != headers["host"]
-        if is_foreign and not content_type.startswith("image/"):
-            raise UnsupportedMediaError("Content-Type: from another origin, send image/jpeg or so")
-        return cls(await read_body(request, settings.max_body_mb), content_type, settings)
+        content_type = request.headers.get("content-type", "")
+        return cls(await read_body(request), content_type, request.app.state.settings)
 
     @property
     def is_form(self) -> bool:
@@ -65,8 +59,11 @@ class Uploads:
         files: list[tuple[str | None, bytes]] = []
 
         def keep(file: File) -> None:
-            if len(files) == _MAX_FILES:
-                raise TooLargeError(f"the form has more than {_MAX_FILES:,} files; split it")
+            if len(files) == self.settings.max_images:
+                raise TooLargeError(
+                    f"the form has more than {len(files):,} files; split it, or raise "
+                    "GEOSIFT_MAX_IMAGES"
+                )
             file.file_object.seek(0)
             files.append(
                 ((file.file_name or b"").decode(errors="replace"), file.file_object.read())
@@ -97,6 +94,7 @@ class ModelOption(BaseModel):
 
 
 @router.post("/images/score", openapi_extra=_BODY)
+@changes_nothing
 def score_images(
     options: Annotated[ModelOption, Query()], body: Uploaded
 ) -> ScoredPictures | ScoredPicture:

@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem document."""
 
+import errno
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -24,6 +25,7 @@ _STATUSES: dict[type[Exception], HTTPStatus] = {
     errors.UnavailableError: HTTPStatus.SERVICE_UNAVAILABLE,
     ClientDisconnect: HTTPStatus.BAD_REQUEST,
 }
+_DISK_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 class Problem(BaseModel):
@@ -38,8 +40,16 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return Response(to_json(document.model_dump()), status, headers, MEDIA_TYPE)
 
 
+def problem_of(error: Exception) -> Response:
+    status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+    wait = "1" if isinstance(error, errors.BusyError) else "30"
+    is_passing = status == HTTPStatus.SERVICE_UNAVAILABLE
+    return problem(status, str(error), {"Retry-After": wait} if is_passing else None)
+
+
 def install(app: FastAPI) -> None:
-    for kind in (*_STATUSES, HTTPException, RequestValidationError, Exception):
+    """Any other error is a fault of ours, which `Monitoring` logs."""
+    for kind in (*_STATUSES, HTTPException, RequestValidationError, OSError):
         app.add_exception_handler(kind, _respond)
 
 
@@ -49,6 +59,8 @@ async def _respond(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         named = [{**each, "loc": each["loc"][1:]} for each in error.errors()]
         return problem(HTTPStatus.UNPROCESSABLE_ENTITY, errors.describe(named))
-    if type(error) in _STATUSES:
-        return problem(_STATUSES[type(error)], str(error))
-    return problem(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed; its log says why.")
+    if isinstance(error, OSError):
+        if error.errno not in _DISK_TROUBLE:
+            raise error
+        error = errors.UnavailableError(f"the data folder cannot be written: {error.strerror}")
+    return problem_of(error)

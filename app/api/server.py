@@ -2,7 +2,9 @@
 
 import contextlib
 import gc
+import signal
 import socket
+import sys
 from collections.abc import Callable
 from importlib.metadata import version
 
@@ -21,7 +23,11 @@ from app.api import (
     regions,
     viewer,
 )
-from app.api.access import HostCheck, is_loopback, key_check
+from app.api.access import HostCheck, guard, is_loopback
+from app.api.admission import Admission
+from app.api.gathering import Gatherer
+from app.api.logs import logging_json
+from app.api.monitoring import Monitoring
 from app.errors import ConflictError, GeosiftError, InvalidInputError
 from app.events.background import BackgroundRefits
 from app.events.catalog import Events
@@ -32,6 +38,9 @@ from app.geolocation.options import LocateOptions
 from app.geolocation.regions import Regions
 from app.settings import Settings
 from app.tweets.record import Tweet
+
+# A small request needs the interpreter's lock hundreds of times, and waits this long for each.
+_TURN_SECONDS = 0.0005
 
 
 def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
@@ -47,7 +56,8 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     app.state.settings, app.state.regions = settings, Regions(settings)
     app.state.events = Events(settings, app.state.regions, BackgroundRefits(settings))
     app.state.geocoder = Geocoder(settings.geocoder_url) if settings.geocoder_url else None
-    guards = [Depends(key_check(settings.api_key.get_secret_value()))] if settings.api_key else []
+    app.state.gatherer = Gatherer(app.state.regions)
+    guards = [Depends(guard(settings))]
     # Pictures go before filtering, where a tweet's id would swallow the rest of the path.
     for routes in (geolocation, regions, events, images, filtering, places, viewer):
         app.include_router(routes.router, prefix="/v1", dependencies=guards)
@@ -57,6 +67,8 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     # On a public address the key guards the data, and we cannot guess our own names.
     if is_loopback(host) or settings.allowed_hosts:
         app.add_middleware(HostCheck, allowed=settings.allowed_hosts)
+    app.add_middleware(Admission, settings=settings)
+    app.add_middleware(Monitoring)
     return app
 
 
@@ -66,12 +78,18 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
         raise InvalidInputError(
             f"set GEOSIFT_API_KEY to listen on {host!r}; without a key only loopback is allowed"
         )
+    if settings.read_key and settings.api_key in (None, settings.read_key):
+        raise InvalidInputError("GEOSIFT_READ_KEY needs a different GEOSIFT_API_KEY beside it")
     app = create_app(settings, host)
     _warm_up(app.state.regions, app.state.events)
     gc.freeze()  # or each big batch has the collector walk every imported module again
-    with listen(host, port) as listener:
+    sys.setswitchinterval(_TURN_SECONDS)
+    with listen(host, port) as listener, logging_json(settings.log_level):
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        config = uvicorn.Config(app, log_config=None, access_log=False, proxy_headers=False)
+        # uvicorn finishes its requests and raises the signal again, which must not cut off the log.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        uvicorn.Server(config).run([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -22,6 +22,7 @@ class ViewerSettings(BaseModel):
     tile_url: str | None
     tile_attribution: str
     has_geocoder: bool = Field(description="Whether /v1/places/address works.")
+    may_write: bool = Field(description="False for the read-only key.")
 
 
 @router.get("/viewer")
@@ -32,6 +33,7 @@ async def viewer_settings(request: Request) -> ViewerSettings:
         tile_url=settings.tile_url,
         tile_attribution=settings.tile_attribution,
         has_geocoder=bool(settings.geocoder_url),
+        may_write=request.state.may_write,
     )
 
 

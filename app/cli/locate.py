@@ -66,14 +66,17 @@ def locate(
     if not keep_columns:
         refuse_overwriting(output, files)
 
+    settings = load_settings()
     rows: Iterable[Row] = reader.rows(files, "locating")
     if text is not None:
         fields = {"text": text, "user": user, "created_at": created_at}
-        [row] = rows = list(parse_rows([Row("--text", fields, fields)], reader.conventions))
+        [row] = rows = list(
+            parse_rows([Row("--text", fields, fields)], reader.conventions, settings)
+        )
         if row.error:
             raise InvalidInputError(row.error)
 
-    region = Regions(load_settings()).open(options.region)
+    region = Regions(settings).open(options.region)
     reasons: Counter[str | None] = Counter()
     results = _counted(locate_rows(region, rows, options, keep_columns=keep_columns), reasons)
     write(results, table_columns(options, keep_columns=keep_columns))

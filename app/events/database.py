@@ -23,7 +23,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         # No pool: a kept connection would go on reading a file that has been deleted.
-        self._engine = sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.NullPool)
+        self._engine = sa.create_engine(
+            "sqlite://", creator=self._connect, poolclass=sa.NullPool, hide_parameters=True
+        )
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:

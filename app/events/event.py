@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
-from app.errors import InvalidInputError, NotFoundError
+from app.errors import InvalidInputError, NotFoundError, TooLargeError
 from app.events import attachments, removal, store
 from app.events.chore import Chore
 from app.events.database import Database
@@ -81,7 +81,7 @@ class Event:
                 self._store(rows, result)
                 if live:
                     self.settle()
-        except InvalidInputError:
+        except (InvalidInputError, TooLargeError):
             self.settle()  # what came before the damage is kept
             raise
         self.settle()

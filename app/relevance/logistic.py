@@ -5,10 +5,7 @@ from typing import Any
 import numpy as np
 
 from app.relevance.batch import Floats
-
-
-def chance(odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
+from app.trees import chance
 
 
 def fit(table: Any, truth: Floats, *, ridge: float, start: Floats | float = 0) -> Floats:

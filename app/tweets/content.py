@@ -14,13 +14,14 @@ from typing import IO, Any
 import webencodings
 
 from app.errors import InvalidInputError
+from app.settings import Settings
 from app.tweets.columns import Layout
 from app.tweets.containers import json_text
 from app.tweets.containers.delimited import read_delimited
 from app.tweets.containers.parquet import read_parquet
 from app.tweets.containers.workbook import read_workbook
 from app.tweets.fields import with_fields
-from app.tweets.rows import CutShortError, Row
+from app.tweets.rows import CutShortError, Row, check_size
 
 DAMAGE = (OSError, EOFError, zlib.error, LZMAError)
 _PIECE = 2**20  # characters; a whole document may be one line
@@ -40,7 +41,8 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 class Content:
-    def __init__(self, stream: IO[bytes], encoding: str = "utf-8") -> None:
+    def __init__(self, stream: IO[bytes], encoding: str, limits: Settings) -> None:
+        self._limits = limits
         # A second buffer would wait until it was full, and so hold up a live pipe.
         self._stream: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
         signature = self._stream.peek(4)[:4]
@@ -49,6 +51,10 @@ class Content:
         self._binary = _SIGNATURES.get(signature)
         self._pieces = iter(()) if self._binary else _decode(self._stream, encoding)
         self._seen: list[str] = []
+
+    @property
+    def is_binary(self) -> bool:
+        return self._binary is not None
 
     def head(self, count: int) -> Iterator[str]:
         """The first lines that are not blank, taken only as they are asked for."""
@@ -86,6 +92,7 @@ class Content:
         for piece in self.pieces():
             if len(piece) == _PIECE and piece[-1] != "\n":
                 parts.append(piece)
+                check_size(len(parts) * _PIECE, self._limits)
             elif parts:
                 yield "".join([*parts, piece])
                 parts = []
@@ -100,9 +107,9 @@ class Content:
             case Kind.DELIMITED:
                 rows = read_delimited(self.lines(), layout)
             case Kind.JSON_LINES:
-                rows = json_text.read_json_lines(self.lines())
+                rows = json_text.read_json_lines(self.lines(), self._limits)
             case Kind.JSON:
-                rows = json_text.read_json_document(self.pieces())
+                rows = json_text.read_json_document(self.pieces(), self._limits)
             case Kind.WORKBOOK:
                 rows = read_workbook(self._seekable(), layout)
             case Kind.PARQUET:

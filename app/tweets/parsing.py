@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 from pydantic import TypeAdapter, ValidationError
 
 from app.errors import InvalidInputError, describe
+from app.settings import Settings
 from app.tweets import times
 from app.tweets.conventions import Conventions
 from app.tweets.record import Tweet
@@ -17,8 +18,9 @@ _MAX_WAITING_ROWS = 200_000
 _validate = TypeAdapter(Tweet).validator.validate_python  # without a wrapper for each row
 
 
-def parse_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
+def parse_rows(rows: Iterable[Row], conventions: Conventions, limits: Settings) -> Iterator[Row]:
     """The rows in order, each with a tweet, an error or a deletion."""
+    most = limits.max_text_chars
     for row in tidy_rows(rows, conventions):
         if not row.fields.get("text") and isinstance(row.columns.get("error"), str):
             row.error = row.columns["error"] or None  # it could not be read last time either
@@ -27,6 +29,9 @@ def parse_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
                 row.tweet = _validate(row.fields)
             except ValidationError as invalid:
                 row.error = describe(invalid.errors())
+        if row.tweet and len(row.tweet.text) > most:
+            row.tweet = None
+            row.error = f"text: over {most:,} characters, which is GEOSIFT_MAX_TEXT_CHARS"
         yield row
 
 

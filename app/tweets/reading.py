@@ -29,7 +29,7 @@ def read_tweets(
 
     def read(source: Source, content: Content) -> Iterator[Row]:
         folder = image_dir or (source.path.parent if source.path else Path())
-        for row in parse_rows(content.rows(layout), conventions):
+        for row in parse_rows(content.rows(layout), conventions, source.limits):
             row.folder = folder
             yield row
 
@@ -53,7 +53,9 @@ def _deletions(source: Source) -> Iterator[str]:
         kind = content.kind()
     if kind in (Kind.JSON, Kind.JSON_LINES) and _may_delete(source):
         with source.open() as content:
-            notices = read_json_lines(line for line in content.lines() if _DELETE in line)
+            notices = read_json_lines(
+                (line for line in content.lines() if _DELETE in line), source.limits
+            )
             rows = notices if kind is Kind.JSON_LINES else content.rows(TWEETS)
             yield from (row.deletes for row in rows if row.deletes)
 

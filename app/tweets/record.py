@@ -18,7 +18,6 @@ from pydantic import (
     model_validator,
 )
 
-MAX_TEXT_CHARS = 25_000  # the longest post that X allows
 MAX_IMAGES = 20
 _ANTARCTIC, _ARCTIC = -60, 72  # the latitudes between which nearly everyone lives
 
@@ -121,7 +120,7 @@ class Tweet(BaseModel):
     created_at: AwareDatetime | None = None
     lat: Latitude | None = Field(None, description="An exact geotag, never a place's centre.")
     lon: Longitude | None = None
-    text: Annotated[str, Field(max_length=MAX_TEXT_CHARS), BeforeValidator(_text)]
+    text: Annotated[str, BeforeValidator(_text)]
     place_bbox: Box | None = Field(None, description="West, south, east, north.")
     is_retweet: bool = False
     followers_count: Count | None = None

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, TooLargeError
+from app.settings import Settings
 from app.tweets.record import Tweet
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -38,6 +39,14 @@ class CutShortError(InvalidInputError):
     def __init__(self, where: str, cause: str) -> None:
         super().__init__(f"{where}: {cause}")
         self.row = Row(where, error=f"{cause}; nothing after it was read")
+
+
+def check_size(characters: int, limits: Settings) -> None:
+    if characters > limits.max_row_mb * 2**20:
+        raise TooLargeError(
+            f"one line or JSON object is over {limits.max_row_mb} MB; put each tweet on a line of "
+            "its own, or raise GEOSIFT_MAX_ROW_MB"
+        )
 
 
 def is_undecoded(text: str) -> bool:

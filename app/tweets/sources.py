@@ -13,8 +13,9 @@ from typing import Any
 
 from xopen import xopen
 
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, TooLargeError
 from app.files import files_under
+from app.settings import Settings, load_settings
 from app.tweets.content import DAMAGE, Content
 
 # What is read from a folder or a zip. Of an account archive's scripts, only those with tweets.
@@ -29,6 +30,7 @@ _READABLE = re.compile(
 class Source:
     name: str
     opener: Callable[[], AbstractContextManager[Any]]
+    limits: Settings
     encoding: str = "utf-8"
     path: Path | None = None
     is_pipe: bool = False  # it can be read only once
@@ -38,7 +40,7 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[Content]:
         with self.unpacked() as stream:
-            yield Content(stream, self.encoding)
+            yield Content(stream, self.encoding, self.limits)
 
     @contextmanager
     def unpacked(self) -> Iterator[Any]:
@@ -49,6 +51,8 @@ class Source:
                 xopen(raw, "rb", threads=0) if self.is_packed else raw as stream,
             ):
                 yield stream
+        except TooLargeError as error:
+            raise TooLargeError(self.about(str(error))) from None
         except InvalidInputError as error:
             raise InvalidInputError(self.about(str(error))) from None
         except (*DAMAGE, zipfile.BadZipFile, NotImplementedError) as error:
@@ -61,24 +65,25 @@ class Source:
 
 def sources_at(paths: Iterable[str], encoding: str = "utf-8") -> list[Source]:
     """`-` is standard input."""
-    return [source for path in paths for source in _sources(path, encoding)]
+    make = functools.partial(Source, limits=load_settings(), encoding=encoding)
+    return [source for path in paths for source in _sources(path, make)]
 
 
-def _sources(name: str, encoding: str) -> Iterator[Source]:
+def _sources(name: str, make: Callable[..., Source]) -> Iterator[Source]:
     if name == "-":
-        yield Source(
-            "standard input", lambda: nullcontext(sys.stdin.buffer), encoding, is_pipe=True
-        )
+        yield make("standard input", lambda: nullcontext(sys.stdin.buffer), is_pipe=True)
         return
     given = Path(name)
     if not given.exists():
         raise InvalidInputError(f"{name}: No such file or directory")
     for path in files_under(given, _READABLE) if given.is_dir() else [given]:
         if path.suffix.lower() == ".zip":
-            yield from _members(path, encoding)
+            yield from _members(path, make)
         else:
             opener = functools.partial(_open_nameless, path)
-            yield Source(str(path), opener, encoding, path, not path.is_file(), path != given)
+            yield make(
+                str(path), opener, path=path, is_pipe=not path.is_file(), is_found=path != given
+            )
 
 
 def _open_nameless(path: Path) -> Any:
@@ -88,7 +93,7 @@ def _open_nameless(path: Path) -> Any:
     return io.BufferedReader(file)
 
 
-def _members(path: Path, encoding: str) -> list[Source]:
+def _members(path: Path, make: Callable[..., Source]) -> list[Source]:
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile as error:
@@ -103,6 +108,6 @@ def _members(path: Path, encoding: str) -> list[Source]:
     if not names:
         raise InvalidInputError(f"{path}: it holds no file of a kind that can be read")
     return [
-        Source(f"{path}/{n}", functools.partial(archive.open, n), encoding, path / n, is_found=True)
+        make(f"{path}/{n}", functools.partial(archive.open, n), path=path / n, is_found=True)
         for n in sorted(names)
     ]

@@ -1,9 +1,10 @@
 """What became of the rows that were read."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, TooLargeError
 from app.tweets.content import Content
 from app.tweets.record import mend_text
 from app.tweets.rows import CutShortError, Row
@@ -14,6 +15,7 @@ _PROBLEMS_KEPT, _PROBLEMS_SHOWN = 100, 5
 
 @dataclass
 class Tally:
+    most_rows: float = math.inf
     good: int = 0
     bad: int = 0
     damaged_ids: int = 0
@@ -67,6 +69,10 @@ class Tally:
                     self.problems.append(mend_text(source.about(row.problem)))
             else:
                 self.good += 1
+            if self.good + self.bad > self.most_rows:
+                raise TooLargeError(
+                    f"there are over {self.most_rows:,} rows; split it, or raise GEOSIFT_MAX_BATCH"
+                )
             yield row
         if self.good == good_before:
             raise InvalidInputError(

@@ -184,7 +184,6 @@ def test_the_routes_take_uploads_and_never_read_the_servers_disk(fresh, tmp_path
         results = client.post(url, files=files).json()["results"]
         assert [(r["file"], r["related"]) for r in results] == [("é.png", False), ("b.txt", None)]
         assert client.post(url, content=b"words").status_code == 422
-        assert client.post(url, files=files, headers={"origin": "null"}).status_code == 415
 
         client.put("/v1/events/e", json=PLAIN).raise_for_status()
         names = [str(tmp_path / "a.png"), f"file:{(tmp_path / 'a.png').as_uri()}"]

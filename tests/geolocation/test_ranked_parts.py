@@ -10,10 +10,10 @@ from app.geolocation.queries import Queries, geotags
 from app.geolocation.ranked import attention, folds
 from app.geolocation.ranked.calibration import platt
 from app.geolocation.ranked.questions import Questions
-from app.geolocation.ranked.ranker import chance
 from app.geolocation.ranked.rehearsals import are_near
 from app.geolocation.ranked.signals import Signals
 from app.geolocation.ranked.wording import Style, style_of, venue_of
+from app.trees import chance
 from indexing.posts import Posts
 from tests.samples import HISTORY
 

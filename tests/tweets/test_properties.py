@@ -11,7 +11,7 @@ from app.errors import InvalidInputError
 from app.tweets import writing
 from app.tweets.containers import json_text
 from app.tweets.record import Tweet
-from tests.files import read
+from tests.files import SETTINGS, read
 
 TEXT = st.text(st.sampled_from("ab =+-@'\",;|\t\r\n\\\0é😀{}[]"), min_size=1, max_size=12)
 TWEETS = st.builds(
@@ -69,7 +69,7 @@ def test_a_document_reads_the_same_wherever_its_pieces_end(pairs, size, indent):
     pieces = (text[at : at + size] for at in range(0, len(text), size))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_text, "_CHARS_AT_ONCE", 1)
-        assert [row.columns for row in json_text.read_json_document(pieces)] == values
+        assert [row.columns for row in json_text.read_json_document(pieces, SETTINGS)] == values
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -9,11 +9,12 @@ from app.geolocation.ranked.ranker import (
     RADIUS_HOLDS,
     Ranker,
     answer_features,
-    chance,
     choose,
+    in_step,
     log_odds,
 )
 from app.geolocation.ranked.rehearsals import Rehearsal
+from app.trees import chance
 from indexing.sphere import NEAR_KM
 
 _DOUBT = 500  # a ridge towards no change: much of a fold's bias is chance, and does not recur
@@ -27,9 +28,10 @@ def calibrated(ranker: Ranker, unseen: Rehearsal) -> Ranker:
     ranker = replace(ranker, slope=slope, offset=offset)
     confidence = ranker.confidence(unseen)
     km, answers = unseen.km[choose(confidence)], answer_features(unseen, confidence)
+    raw_km = ranker.raw_radius_km(answers)
 
     def miss(factor: float) -> float:
-        radius = replace(ranker, radius_factor=factor).radius_km(answers)
+        radius = in_step(raw_km * factor, answers[:, 0])
         return float(abs((km <= radius).mean() - RADIUS_HOLDS))
 
     return replace(ranker, radius_factor=min(_FACTORS.tolist(), key=miss))

@@ -16,8 +16,8 @@ from app.geolocation.ranked.attention import Singles
 from app.geolocation.ranked.evidence import gather
 from app.geolocation.ranked.folds import evenly
 from app.geolocation.ranked.questions import Questions
-from app.geolocation.ranked.ranker import Ranker, answer_features
-from app.geolocation.ranked.trees import Trees
+from app.geolocation.ranked.ranker import TREES, Ranker, answer_features
+from app.trees import Trees
 from indexing.clue_index import ClueIndex
 from indexing.posts import Posts
 from indexing.sphere import NEAR_KM, to_xyz
@@ -43,7 +43,7 @@ def fit(
     label = np.concatenate([np.full(len(table), kind) for kind in tables for table in tables[kind]])
     return Trees.fit(
         np.concatenate([*tables[False], *tables[True]]),
-        {"objective": "binary", "num_iterations": 50},
+        TREES | {"objective": "binary", "num_iterations": 50},
         label=label,
         weight=0.5 / np.where(label, label.mean(), 1 - label.mean()),
     )

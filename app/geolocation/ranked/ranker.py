@@ -13,12 +13,21 @@ from app.geolocation.ranked.candidates import PEAKS, Candidates
 from app.geolocation.ranked.evidence import Evidence
 from app.geolocation.ranked.far_places import FarPlaces
 from app.geolocation.ranked.signals import Signals
-from app.geolocation.ranked.trees import Trees
+from app.trees import Trees, chance
 from indexing.posts import Columns
 from indexing.sphere import NEAR_KM
 
 Floats = NDArray[np.float64]
 
+TREES = {
+    "learning_rate": 0.12,
+    "num_leaves": 31,
+    "extra_trees": True,  # random thresholds cannot single out one prolific author
+    "min_data_in_leaf": 200,
+    "feature_fraction": 0.5,
+    "lambda_l2": 10,
+    "max_bin": 63,
+}
 RADIUS_HOLDS = 0.8
 LEAST_KM, _MOST_KM = 0.01, 20_000
 # A midpoint is never exactly right, so it must be clearly likelier to be nearly right.
@@ -74,12 +83,18 @@ class Ranker:
         return chance(self.slope * odds + self.offset) * shortlist.exists
 
     def radius_km(self, answers: Singles) -> Floats:
-        """From `answer_features`. It is within 1 km just when the confidence says so."""
-        confidence, first = answers[:, :2].T
-        km = np.exp(first + self.radius.correction(answers)) * self.radius_factor
-        return np.where(
-            confidence >= RADIUS_HOLDS, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM, _MOST_KM)
-        )
+        """From `answer_features`."""
+        return in_step(self.raw_radius_km(answers) * self.radius_factor, answers[:, 0])
+
+    def raw_radius_km(self, answers: Singles) -> Floats:
+        return np.exp(answers[:, 1] + self.radius.correction(answers))
+
+
+def in_step(km: Floats, confidence: Singles) -> Floats:
+    """Radii that are within 1 km just when the confidence says so."""
+    return np.where(
+        confidence >= RADIUS_HOLDS, km.clip(LEAST_KM, NEAR_KM), km.clip(NEAR_KM, _MOST_KM)
+    )
 
 
 def choose(confidence: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -97,10 +112,6 @@ def answer_features(shortlist: Shortlist, confidence: Floats) -> Singles:
 def log_odds(probability: NDArray[np.floating]) -> Floats:
     bounded = probability.astype(float).clip(1e-4, 1 - 1e-4)
     return np.log(bounded / (1 - bounded))
-
-
-def chance(odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-odds))
 
 
 def _reach_km(km: Singles, weights: Singles) -> Singles:

@@ -21,6 +21,7 @@ from app.geolocation.ranked.questions import Questions
 from app.geolocation.ranked.ranker import (
     LEAST_KM,
     RADIUS_HOLDS,
+    TREES,
     Ranker,
     answer_features,
     choose,
@@ -29,14 +30,14 @@ from app.geolocation.ranked.ranker import (
 from app.geolocation.ranked.rehearsals import Rehearsal, Stage, are_near
 from app.geolocation.ranked.report import RankedReport
 from app.geolocation.ranked.signals import Signals
-from app.geolocation.ranked.trees import Trees
+from app.trees import Trees
 from indexing.clue_index import ClueIndex
 from indexing.posts import Posts
 from indexing.sphere import NEAR_KM
 
 MIN_TRAINING_TWEETS = 1_000
 _ATTENTION_QUESTIONS = 12_000
-_RADIUS_TREES = {
+_RADIUS_TREES = TREES | {
     "objective": "quantile",
     "alpha": RADIUS_HOLDS,
     "num_iterations": 40,
@@ -93,7 +94,7 @@ def _fit_nearness(lessons: Rehearsal) -> Trees:
     weight = lessons.crowding[real.nonzero()[0]] ** -0.5
     return Trees.fit(
         lessons.table[real],
-        {"objective": "binary"},
+        TREES | {"objective": "binary"},
         label=lessons.km[real] <= NEAR_KM,
         init_score=log_odds(lessons.weight[real]),
         weight=weight / weight.mean(),

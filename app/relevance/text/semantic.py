@@ -19,6 +19,7 @@ from app.relevance.text import encoder
 from app.relevance.text.hazards import EVERYDAY
 from app.relevance.text.tags import tags_of
 from app.relevance.text.terms import mention, without
+from app.trees import chance
 
 Weights = dict[str, float]
 
@@ -53,7 +54,7 @@ class Semantic:
 
     def score(self, batch: Batch) -> Floats:
         """100 times the chance of being related."""
-        return 100 * logistic.chance(self._odds(batch.text.tolist()))
+        return 100 * chance(self._odds(batch.text.tolist()))
 
     def _odds(self, texts: list[str]) -> Floats:
         words, mentions = self._words_of(texts), mention(self.terms, texts)

@@ -1,17 +1,14 @@
 """The paper's three classifiers, in a form that is stored as text."""
 
-import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from app.relevance import logistic
 from app.relevance.batch import Floats
-
-if TYPE_CHECKING:
-    from lightgbm import Booster
+from app.trees import Trees, chance
 
 
 class Family(StrEnum):
@@ -20,7 +17,7 @@ class Family(StrEnum):
     LOGISTIC = "logistic regression"
 
 
-_TREES = {"objective": "binary", "deterministic": True, "force_col_wise": True, "verbosity": -1}
+_TREES = {"objective": "binary"}
 _FOREST = _TREES | {
     "boosting": "rf", "bagging_freq": 1, "bagging_fraction": 0.63, "feature_fraction_bynode": 0.6,
     "num_iterations": 40,
@@ -38,7 +35,7 @@ GRIDS: dict[Family, list[dict[str, Any]]] = {
 
 @dataclass(frozen=True)
 class Classifier:
-    trees: str = ""  # LightGBM's own format
+    trees: Trees = field(default_factory=Trees)
     weights: tuple[float, ...] = ()
 
     @classmethod
@@ -47,25 +44,17 @@ class Classifier:
             return cls(
                 weights=tuple(logistic.fit(_linear(table), truth, **settings).round(5).tolist())
             )
-        import lightgbm  # slow to import
-
-        return cls(trees=lightgbm.train(settings, lightgbm.Dataset(table, truth)).model_to_string())
+        return cls(Trees.fit(table, settings, label=truth))
 
     def chance(self, table: Floats) -> Floats:
-        if self.trees:
-            return np.asarray(self._booster.predict(table))
-        return logistic.chance(_linear(table[:, : len(self.weights) // 2]) @ self.weights)
+        if self.trees.text:
+            return np.asarray(self.trees.booster.predict(table))
+        return chance(_linear(table[:, : len(self.weights) // 2]) @ self.weights)
 
     def importances(self) -> Floats:
         """For trees: each feature's share of the information gained."""
-        gains = self._booster.feature_importance("gain")
+        gains = self.trees.booster.feature_importance("gain")
         return gains / max(gains.sum(), 1e-12)
-
-    @functools.cached_property
-    def _booster(self) -> "Booster":
-        import lightgbm
-
-        return lightgbm.Booster(model_str=self.trees)
 
 
 def _linear(table: Floats) -> Floats:

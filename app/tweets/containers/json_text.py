@@ -8,8 +8,9 @@ from typing import Any
 import orjson
 
 from app.errors import InvalidInputError
+from app.settings import Settings
 from app.tweets.networks import envelopes
-from app.tweets.rows import WRONG_ENCODING, CutShortError, Row, is_undecoded
+from app.tweets.rows import WRONG_ENCODING, CutShortError, Row, check_size, is_undecoded
 
 # An account archive is JSON behind an assignment.
 OPENS_JSON = re.compile(r"\s*(window\.YTD\.|\{|\[\s*([\[\]{]|$))")
@@ -19,16 +20,17 @@ _DECODER = json.JSONDecoder(strict=False)  # tweets hold raw tabs and line break
 _GAP = re.compile(r"(?:[\s\ufeff]|window\.YTD\.[\w.]+ *=)*")
 _COLLECTION = re.compile(r'\{\s*"type"\s*:\s*"FeatureCollection"')
 _CHARS_AT_ONCE, _LONGEST_WORD = 2**16, 64
-_TOO_DEEP = "the JSON is nested too deeply or holds a vast number"
+_TOO_DEEP = "the JSON is nested deeper than GEOSIFT_MAX_NESTING, or holds a vast number"
 
 
-def read_json_lines(lines: Iterator[str]) -> Iterator[Row]:
+def read_json_lines(lines: Iterator[str], limits: Settings) -> Iterator[Row]:
     for number, line in enumerate(lines, start=1):
         if line.isspace():
             continue
         where = f"line {number}"
         try:
             for value in _values(line):
+                _check_nesting(value, line, limits)
                 yield from envelopes.rows_in(value, where)
         except InvalidInputError as error:
             yield Row(where, error=str(error))
@@ -54,9 +56,9 @@ def _values(line: str) -> Iterator[Any]:
         at = _past_gap(line, at + line.startswith(",", at))
 
 
-def read_json_document(pieces: Iterator[str]) -> Iterator[Row]:
+def read_json_document(pieces: Iterator[str], limits: Settings) -> Iterator[Row]:
     """Arrays and GeoJSON collections are taken an item at a time, in flat memory."""
-    text, number = _Text(pieces), 0
+    text, number = _Text(pieces, limits), 0
     while opening := text.peek():
         if opening == "[":
             yield from _items(text)
@@ -81,7 +83,8 @@ def _items(text: "_Text") -> Iterator[Row]:
 class _Text:
     """A window on a document, which moves on as values are taken."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
+    def __init__(self, pieces: Iterator[str], limits: Settings) -> None:
+        self._limits = limits
         self._pieces, self._text, self._at = pieces, "", 0
         self._start = 1, 1  # the line and column of the window
 
@@ -112,7 +115,9 @@ class _Text:
         self.peek()
         while True:
             try:
-                value, self._at = _DECODER.raw_decode(self._text, self._at)
+                value, end = _DECODER.raw_decode(self._text, self._at)
+                _check_nesting(value, self._text[self._at : end], self._limits)
+                self._at = end
                 return value
             except json.JSONDecodeError as error:
                 is_at_edge = error.pos + _LONGEST_WORD > len(self._text)
@@ -123,6 +128,7 @@ class _Text:
 
     def _extend(self) -> bool:
         """It doubles, so that a long value is parsed only a few times."""
+        check_size(len(self._text) - self._at, self._limits)
         more, wanted = [], max(_CHARS_AT_ONCE, len(self._text) - self._at)
         while wanted > 0 and (piece := next(self._pieces, "")):
             more.append(piece)
@@ -141,6 +147,18 @@ class _Text:
     def _position(self, at: int) -> tuple[int, int]:
         (line, column), breaks = self._start, self._text.count("\n", 0, at)
         return line + breaks, at - self._text.rfind("\n", 0, at) if breaks else column + at
+
+
+def _check_nesting(value: Any, text: str, limits: Settings) -> None:
+    if text.count("{") + text.count("[") <= limits.max_nesting or isinstance(value, str):
+        return
+    level = [value]
+    for _ in range(limits.max_nesting):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
+        if not level:
+            return
+    raise InvalidInputError(_TOO_DEEP)
 
 
 def _past_gap(text: str, at: int) -> int:

@@ -7,7 +7,7 @@ from app.errors import InvalidInputError
 from app.tweets.columns import Layout
 from app.tweets.rows import Row
 
-_ROWS_AT_ONCE = 1_000
+_FEWEST_ROWS, _MOST_ROWS, _BYTES_AT_ONCE = 16, 1_000, 2**28
 
 
 def read_parquet(file: IO[bytes], _: Layout) -> Iterator[Row]:
@@ -16,7 +16,10 @@ def read_parquet(file: IO[bytes], _: Layout) -> Iterator[Row]:
 
     try:
         reader = pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
-        batches = reader.iter_batches(_ROWS_AT_ONCE)
+        # One value may be nearly all of its group, and be in every row.
+        groups = map(reader.metadata.row_group, range(reader.num_row_groups))
+        rows = _BYTES_AT_ONCE // max([1, *(group.total_byte_size for group in groups)])
+        batches = reader.iter_batches(min(max(rows, _FEWEST_ROWS), _MOST_ROWS))
         records = (record for batch in batches for record in batch.to_pylist())
         for number, record in enumerate(records, start=1):
             yield Row(f"row {number}", record)

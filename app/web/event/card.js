@@ -33,7 +33,7 @@ export function card(tweet, path, settings, actions) {
       badges(tweet.tags),
       tweet.automated && h("span.badge", {}, "automated"),
       tweet.duplicate_of && button("See the original", () => actions.open(tweet.duplicate_of))),
-    h("div.chips.marks", { role: "group", ariaLabel: "Teach the text model" }, mark("Related", true), mark("Not related", false)),
+    settings.may_write && h("div.chips.marks", { role: "group", ariaLabel: "Teach the text model" }, mark("Related", true), mark("Not related", false)),
     h("h2", {}, "Where"),
     h("p.quiet", {}, origin(tweet)),
     tweet.lat != null && whereabouts(tweet, settings, button("Near here", () => actions.near(tweet))),

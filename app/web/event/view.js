@@ -43,6 +43,7 @@ export class EventView {
     this.marks = new Marks(this.base, this.actions);
     this.storm = new Storm(this.base.map);
 
+    $("save").hidden = !settings.may_write;
     $("event").onchange = ({ target }) =>
       update({ ...CLEARED, event: target.value, filter: null, tweet: null, map: null }, { step: true });
     for (const each of document.querySelectorAll(".exports button")) {

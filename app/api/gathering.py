@@ -1,0 +1,60 @@
+"""Locating single tweets: those that arrive while one batch is worked on become the next batch."""
+
+import asyncio
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from app.geolocation.locating import Location, locate
+from app.geolocation.options import LocateOptions
+from app.geolocation.regions import Regions
+from app.tweets.record import Tweet
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    tweet: Tweet
+    options: LocateOptions
+    answer: asyncio.Future[Location]
+
+
+class Gatherer:
+    def __init__(self, regions: Regions) -> None:
+        self._regions = regions
+        self._thread = ThreadPoolExecutor(1, "singles")  # which no large request can occupy
+        self._waiting: list[_Waiting] = []
+        self._worker: asyncio.Task[None] | None = None
+
+    async def locate(self, tweet: Tweet, options: LocateOptions) -> Location:
+        self._waiting.append(own := _Waiting(tweet, options, asyncio.Future()))
+        if not self._worker or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await own.answer
+
+    async def _work(self) -> None:
+        while self._waiting:
+            alike: dict[tuple[object, ...], list[_Waiting]] = defaultdict(list)
+            for each in self._waiting:
+                alike[tuple(getattr(each.options, n) for n in LocateOptions.model_fields)].append(
+                    each
+                )
+            self._waiting = []
+            for batch in alike.values():
+                await self._answer(batch)
+
+    async def _answer(self, batch: list[_Waiting]) -> None:
+        options, tweets = batch[0].options, [each.tweet for each in batch]
+        try:
+            locations = await asyncio.wrap_future(
+                self._thread.submit(
+                    lambda: locate(self._regions.open(options.region), tweets, options)
+                )
+            )
+        except Exception as error:
+            for each in batch:
+                if not each.answer.done():
+                    each.answer.set_exception(error)
+        else:
+            for each, location in zip(batch, locations, strict=True):
+                if not each.answer.done():
+                    each.answer.set_result(location)
