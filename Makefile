@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install install-train test test-train lint bench accuracy pins
+.PHONY: demo install install-train test test-faults test-train lint bench accuracy pins
 
 demo: install
 	$(BIN)/geosift demo
@@ -13,6 +13,9 @@ install-train: .venv-train/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
+test-faults: .venv/installed-dev
+	$(BIN)/pytest tests/faults
+
 test-train: .venv-train/installed
 	.venv-train/bin/pytest tests/training
 
@@ -23,9 +26,12 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
+	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[bench]'
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.event_speed
 	$(BIN)/python -m benchmarks.reading_speed
+	$(BIN)/python -m benchmarks.images
+	$(BIN)/python -m benchmarks.scale
 
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy

@@ -1,13 +1,13 @@
 """LightGBM's models, kept as text, for both locating tweets and scoring accounts."""
 
 import functools
-import sys
-import threading
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from indexing.imports import without
 
 Floats = NDArray[np.float64]
 
@@ -40,23 +40,8 @@ class Trees:
         return lightgbm().Booster(model_str=self.text)
 
 
-class _Hiding:
-    """An import hook that hides, from one thread, what LightGBM would load only to support it."""
-
-    def __init__(self) -> None:
-        self._thread = threading.current_thread()
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name in ("sklearn", "pandas", "pyarrow") and threading.current_thread() is self._thread:
-            raise ModuleNotFoundError(name=name)
-
-
 @functools.cache
 def lightgbm() -> Any:
-    """Without those, it loads in a fifth of the time: a second less for a short command."""
-    sys.meta_path.insert(0, hook := _Hiding())
-    try:
+    with without("sklearn", "pandas", "pyarrow"):  # which saves a short command over a second
         import lightgbm
-    finally:
-        sys.meta_path.remove(hook)
     return lightgbm

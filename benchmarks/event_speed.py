@@ -1,23 +1,21 @@
-"""An event of the paper's size: ingesting, filtering and exporting.
+"""A small event, and one of the paper's size: every command, and the routes that the viewer uses.
 
-python -m benchmarks.event_speed [TWEETS]
+python -m benchmarks.event_speed [TWEETS...]
 """
 
-import random
-import resource
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import httpx
 
 from app.demo import storm
-from app.tweets.record import Tweet
-from benchmarks.harness import REAL_DATA, Geosift, real_tweets, seconds, show, write
+from benchmarks.bulk import bulk
+from benchmarks.harness import REAL_DATA, Geosift, measured, real_tweets, seconds, show, write
 
-_TWEETS, _POSTED = 784_000, 20_000
+_SMALL, _TWEETS, _POSTED = 10_000, 784_000, 5_000
+_SCREENS = ["view=-89,23,-76,32&zoom=7", "view=-80.5,25.6,-80,26&zoom=11"]
 _FILTERS = [
     "",
     "filter=related",
@@ -31,59 +29,47 @@ _FILTERS = [
 ]
 
 
-def main(count: int = _TWEETS) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        geosift, tweets = Geosift(scratch / "home"), bulk(count + _POSTED)
-        path = write(scratch / "bulk.jsonl", (next(tweets) for _ in range(count)))
-        later = write(scratch / "later.jsonl", tweets).read_bytes().splitlines(keepends=True)
-        track, weather = storm_files(scratch)
-        geosift.run(
-            "event",
-            "create",
-            "bench",
-            "--terms",
-            "irma,odessa,hurricane",
-            "--track",
-            track,
-            "--weather",
-            weather,
-        )
-        rows = [["event add", count / seconds(geosift.run, "event", "add", "bench", path)]]
-        peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-        rows += [
-            [
-                "event export",
-                count / seconds(geosift.run, "event", "export", "bench", "-o", scratch / "out.csv"),
-            ]
-        ]
-        with geosift.serving() as client:
-            time_filters(client)
-            post(client, later[:100])
-            rows += [
-                [f"POST {size:,}", size / seconds(post, client, later[-size:])]
-                for size in (_POSTED - 100, 100)
-            ]
-    print(f"{count:,} synthetic tweets; event add peaked at {peak_mb:,} MB\n")
-    show(["", "tweets a second"], rows, ",.0f")
+def main(*sizes: int) -> None:
+    for count in sizes or (_SMALL, _TWEETS):
+        print(f"{count:,} synthetic tweets\n")
+        with tempfile.TemporaryDirectory() as folder:
+            time_event(Path(folder), count)
 
 
-def bulk(count: int) -> Iterator[Tweet]:
-    """Synthetic. Each joins halves of two Irma tweets by one author, so that few are alike."""
-    if not REAL_DATA.is_dir():
-        yield from storm.storm_tweets(count, 50_000)
-        return
-    real, draw = real_tweets("irma/tweets.csv.gz"), random.Random(0)
-    by_author: dict[str | None, list[list[str]]] = {}
-    for tweet in real:
-        by_author.setdefault(tweet.user, []).append(tweet.text.split())
-    for number in range(count):
-        tweet = real[number * len(real) // count]
-        first, second = tweet.text.split(), draw.choice(by_author[tweet.user])
-        stray = draw.choice(draw.choice(real).text.split() or [""])
-        text = " ".join([*first[: len(first) // 2], stray, *second[len(second) // 2 :]])
-        account = storm.synthetic_account(f"{tweet.user}_{draw.randrange(25)}")
-        yield tweet.model_copy(update=account | {"id": str(number), "text": text})
+def time_event(scratch: Path, count: int) -> None:
+    total, geosift = count + _POSTED, Geosift(scratch / "home")
+    has_real = REAL_DATA.is_dir()
+    tweets = (
+        bulk(real_tweets("irma/tweets.csv.gz"), total)
+        if has_real
+        else storm.storm_tweets(total, 50_000)
+    )
+    path = write(scratch / "bulk.jsonl", (next(tweets) for _ in range(count)))
+    later = write(scratch / "later.jsonl", tweets).read_bytes().splitlines(keepends=True)
+    track, weather = storm_files(scratch)
+    commands: dict[str, list[str | Path]] = {
+        "create": ["--terms", "irma,odessa,hurricane", "--track", track],
+        "add": [path],
+        "update": ["--weather", weather],
+        "export": ["-o", scratch / "out.csv"],
+        "report": ["-o", scratch / "report.html"],
+    }
+    if count == _SMALL:  # for a large event, they take as long as `add`, which ends in a refit
+        commands |= {"refit": [], "forget": ["--id", "00"]}
+    rows = [
+        [name, *measured(geosift, "event", name, "bench", *more)] for name, more in commands.items()
+    ]
+    show(["event, cold", "seconds", "peak MB"], rows, ".1f")
+
+    with geosift.serving() as client:
+        time_filters(client)
+        post(client, later[:100])
+        rates = {
+            f"POST {size:,}": size / seconds(post, client, later[-size:])
+            for size in (_POSTED - 100, 100)
+        }
+        rates["GET as CSV"] = total / seconds(client.get, "/v1/events/bench/tweets?format=csv")
+    show(["over HTTP", "tweets a second"], list(map(list, rates.items())), ",.0f")
 
 
 def storm_files(scratch: Path) -> tuple[Path, Path]:
@@ -107,10 +93,15 @@ def time_filters(client: httpx.Client) -> None:
             get("tweets", query),
             median_ms("tweets", query),
             median_ms("summary", query),
+            *(median_ms("map", f"{query}&{screen}") for screen in _SCREENS),
         ]
         for query in _FILTERS
     ]
-    show(["filter", "total", "first page, ms", "summary, ms"], rows, ".0f")
+    show(
+        ["filter", "total", "first page, ms", "summary, ms", "map of Florida, ms", "of Miami, ms"],
+        rows,
+        ".0f",
+    )
 
 
 def post(client: httpx.Client, lines: list[bytes]) -> None:

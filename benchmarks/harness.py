@@ -73,7 +73,7 @@ class Geosift:
             finally:
                 process.terminate()
                 process.wait()
-                lines = Path(log.name).read_text().splitlines(keepends=True)
+                lines = Path(log.name).read_text().splitlines(keepends=True)[1:]
                 sys.stderr.writelines(line for line in lines if '"level":"info"' not in line)
 
     @contextmanager

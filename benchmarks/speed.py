@@ -1,16 +1,16 @@
-"""geosift beside a plain script on stock Pyserini, taking turns in one run.
+"""geosift beside plain scripts on stock Pyserini and on bm25s, taking turns in one run.
 
 python -m benchmarks.speed [TWEETS_TO_INDEX]
 """
 
 import functools
 import os
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,13 +24,16 @@ from benchmarks.harness import (
     REAL_DATA,
     Geosift,
     locate_batch,
+    measured,
     real_tweets,
     seconds,
     show,
     write,
 )
+from benchmarks.load import send_singles
 
-_INDEXED, _ASKED, _SMALL, _SINGLES = 130_000, 20_000, 200, 1_000
+_INDEXED, _ASKED, _SMALL = 130_000, 20_000, 200
+_FEWER, _CLIENTS = 10, 32
 _WARM_UPS, _ROUNDS = 2, 5
 _COLLECTIONS = [
     "irma/tweets.csv.gz",
@@ -48,11 +51,12 @@ def main(indexed_count: int = _INDEXED) -> None:
         geosift, index = Geosift(scratch / "home"), write(scratch / "indexed.jsonl", indexed)
         large = write(scratch / "large.jsonl", asked)
         small = write(scratch / "small.jsonl", asked[:: len(asked) // _SMALL])
-        time_commands(geosift, index, large)
-        with geosift.serving() as client, stock_script(index) as stock:
-            time_batches(client, stock, large)
-            time_batches(client, stock, small)
-            time_singles(client, large.read_bytes().splitlines()[:: len(asked) // _SINGLES])
+        time_commands(geosift, index, write(scratch / "few.jsonl", indexed[::_FEWER]), large, small)
+        with geosift.serving() as client:
+            with script("pyserini", index) as stock, script("bm25s", index) as fastest:
+                for path in (large, small):
+                    time_batches(client, {"stock Pyserini": stock, "bm25s": fastest}, path)
+            time_singles(client, large.read_bytes())
 
 
 def corpus(indexed_count: int) -> tuple[str, list[Tweet], list[Tweet]]:
@@ -69,56 +73,85 @@ def corpus(indexed_count: int) -> tuple[str, list[Tweet], list[Tweet]]:
     return "real", tweets[:indexed_count], tweets[indexed_count:total]
 
 
-def time_commands(geosift: Geosift, index: Path, asked: Path) -> None:
-    out = asked.with_name("out.csv")
+def time_commands(geosift: Geosift, index: Path, few: Path, large: Path, small: Path) -> None:
+    out, first_id = (
+        large.with_name("out.csv"),
+        orjson.loads(small.read_bytes().splitlines()[0])["id"],
+    )
     commands: dict[str, list[str | Path]] = {
+        "region build, a tenth": ["region", "build", "few", few],
+        "region add 200 to it": ["region", "add", "few", small],
+        "region forget 1": ["region", "forget", "few", "--id", first_id],
+        "region delete": ["region", "delete", "few", "--yes"],
+        "evaluate a tenth": ["evaluate", few],
         "region build": ["region", "build", "bench", index],
         "--help": ["--help"],
-        "locate --text": ["locate", "--text", "Coffee before the storm"],
         **{
-            f"locate FILE --method {m}": ["locate", asked, "-o", out, "--method", m]
-            for m in _METHODS
+            f"locate --text, run {n}": ["locate", "--text", "Coffee on the pier"] for n in (1, 2, 3)
         },
+        "locate 200": ["locate", small, "-o", out],
+        **{f"locate 20,000, {m}": ["locate", large, "-o", out, "--method", m] for m in _METHODS},
     }
-    rows = [[name, seconds(geosift.run, *arguments)] for name, arguments in commands.items()]
-    show(["command, cold", "seconds"], rows)
-    peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-    print(f"Peak memory of any command: {peak_mb:,} MB\n")
+    rows = [[name, *measured(geosift, *arguments)] for name, arguments in commands.items()]
+    show(["command, cold", "seconds", "peak MB"], rows)
 
 
-def time_batches(client: httpx.Client, stock: Callable[[Path], float], asked: Path) -> None:
+def time_batches(
+    client: httpx.Client, peers: dict[str, Callable[[Path], float]], asked: Path
+) -> None:
     body = asked.read_bytes()
     count = body.count(b"\n")
-    runs: dict[str, Callable[[], float]] = {"stock Pyserini vote": lambda: stock(asked)}
+    runs: dict[str, Callable[[], float]] = {
+        name: functools.partial(peer, asked) for name, peer in peers.items()
+    }
     for method in _METHODS:
         runs[method] = functools.partial(
             seconds, locate_batch, client, body, "application/x-ndjson", method=method
         )
     rounds = [{name: run() for name, run in runs.items()} for _ in range(_WARM_UPS + _ROUNDS)]
     rates = {name: count / statistics.median(r[name] for r in rounds[_WARM_UPS:]) for name in runs}
-    peer = rates["stock Pyserini vote"]
     rows = [
-        [name, round(rate), rate / peer, round(count / rounds[0][name])]
+        [name, round(rate), *(rate / rates[peer] for peer in peers), round(count / rounds[0][name])]
         for name, rate in rates.items()
     ]
-    show([f"batch of {count:,}", "tweets a second", "times stock", "first run"], rows)
+    show(
+        [
+            f"batch of {count:,}",
+            "tweets a second",
+            *(f"times {peer}" for peer in peers),
+            "first run",
+        ],
+        rows,
+    )
 
 
-def time_singles(client: httpx.Client, bodies: list[bytes]) -> None:
-    def post(body: bytes, method: str) -> None:
-        reply = client.post("/v1/geolocate", content=body, params={"method": method})
-        orjson.loads(reply.raise_for_status().content)
+def time_singles(client: httpx.Client, asked: bytes) -> None:
+    bodies, rows = asked.splitlines(), []
 
-    rows = []
+    def add(name: str, times: list[float], clients: int = 1) -> None:
+        cuts = statistics.quantiles([1000 * each for each in times], n=100, method="inclusive")
+        rows.append(
+            [name, clients * len(times) / sum(times), cuts[49], cuts[98], 1000 * max(times)]
+        )
+
     for method in _METHODS:
-        cuts = statistics.quantiles([1000 * seconds(post, body, method) for body in bodies], n=100)
-        rows.append([method, cuts[49], cuts[98]])
-    show(["one request", "median ms", "99th percentile ms"], rows, ".1f")
+        for clients, count in ((1, 500), (_CLIENTS, 6_000)):
+            times = send_singles(client, f"method={method}", bodies, clients, count.__gt__)
+            add(f"{method}, {clients} at once", times, clients)
+    add("search", [seconds(client.post, "/v1/search", content=body) for body in bodies[:500]])
+    with ThreadPoolExecutor(1) as pool:
+        batch = pool.submit(locate_batch, client, asked * 5, "application/x-ndjson")
+        add(
+            "ranked, beside 100,000",
+            send_singles(client, "", bodies, 1, lambda _: not batch.done()),
+        )
+        batch.result()
+    show(["single requests", "a second", "median ms", "99th percentile", "slowest"], rows, ".1f")
 
 
 @contextmanager
-def stock_script(index: Path) -> Iterator[Callable[[Path], float]]:
-    command = [sys.executable, "-m", "benchmarks.stock_vote", str(index)]
+def script(engine: str, index: Path) -> Iterator[Callable[[Path], float]]:
+    command = [sys.executable, "-m", "benchmarks.stock_vote", engine, str(index)]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as peer:

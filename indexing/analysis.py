@@ -64,6 +64,11 @@ def analyse(texts: Sequence[str]) -> list[str]:
     return [terms for job in jobs for terms in job.result()]
 
 
+def start_early() -> None:
+    """Have the JVM start and build the analyser, while the caller gets on with something else."""
+    jvm.submit(functools.partial(_analyse, ["a word"]))
+
+
 def _fold(text: str) -> str:
     if text.isascii():
         return text.replace("\0", " ")

@@ -25,7 +25,12 @@ _FIELD_FROM_TEXT = (
 
 def write_index(folder: Path, documents: Sequence[str], records: Sequence[str] = ()) -> None:
     """Index documents of space-separated terms, storing a record with each if there are any."""
-    jvm.run(lambda: _write(folder, documents, records), urgent=False)
+    try:
+        jvm.run(lambda: _write(folder, documents, records), urgent=False)
+    except Exception as error:
+        if getattr(error, "classname", "").startswith(("java.io.", "java.nio.")):
+            raise OSError(f"an index cannot be written: {error.innermessage}") from None  # type: ignore[attr-defined]
+        raise
 
 
 class LuceneIndex:

@@ -1,9 +1,13 @@
 """Distances on the Earth, for arrays of any shape."""
 
 import numpy as np
-from haversine import Unit, haversine_vector
-from haversine.haversine import get_avg_earth_radius
 from numpy.typing import ArrayLike, NDArray
+
+from indexing.imports import without
+
+with without("numba"):  # it would spend a second compiling
+    from haversine import Unit, haversine_vector
+    from haversine.haversine import get_avg_earth_radius
 
 EARTH_RADIUS_KM: float = get_avg_earth_radius(Unit.KILOMETERS)
 NEAR_KM = 1.0

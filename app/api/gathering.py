@@ -1,6 +1,7 @@
 """Locating single tweets: those that arrive while one batch is worked on become the next batch."""
 
 import asyncio
+import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -9,6 +10,11 @@ from app.geolocation.locating import Location, locate
 from app.geolocation.options import LocateOptions
 from app.geolocation.regions import Regions
 from app.tweets.record import Tweet
+
+# A batch has a fixed cost of some milliseconds, which fuller batches share more widely.
+_LINGER_SECONDS, _ENOUGH = 0.002, 64
+# Beside a large request, we need the interpreter's lock hundreds of times and wait this for each.
+_TURN_SECONDS = 0.0001
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,19 @@ class Gatherer:
         return await own.answer
 
     async def _work(self) -> None:
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(_TURN_SECONDS)
+        try:
+            await self._work_off()
+        finally:
+            sys.setswitchinterval(usual)
+
+    async def _work_off(self) -> None:
         while self._waiting:
+            seen = len(self._waiting) if len(self._waiting) == 1 else 0
+            while seen < len(self._waiting) < _ENOUGH:  # in a crowd, more are on their way
+                seen = len(self._waiting)
+                await asyncio.sleep(_LINGER_SECONDS)
             alike: dict[tuple[object, ...], list[_Waiting]] = defaultdict(list)
             for each in self._waiting:
                 alike[tuple(getattr(each.options, n) for n in LocateOptions.model_fields)].append(

@@ -39,9 +39,6 @@ from app.geolocation.regions import Regions
 from app.settings import Settings
 from app.tweets.record import Tweet
 
-# A small request needs the interpreter's lock hundreds of times, and waits this long for each.
-_TURN_SECONDS = 0.0005
-
 
 def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     problem = {"schema": problems.Problem.model_json_schema()}
@@ -83,7 +80,6 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
     app = create_app(settings, host)
     _warm_up(app.state.regions, app.state.events)
     gc.freeze()  # or each big batch has the collector walk every imported module again
-    sys.setswitchinterval(_TURN_SECONDS)
     with listen(host, port) as listener, logging_json(settings.log_level):
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         config = uvicorn.Config(app, log_config=None, access_log=False, proxy_headers=False)

@@ -55,10 +55,17 @@ def locate(
     if files and (user or created_at):
         raise click.UsageError("--user and --created-at go with --text")
 
+    from app.settings import load_settings
+    from indexing import analysis, jvm
+
+    settings = load_settings()
+    jvm.limit_heap(settings.jvm_heap_mb)
+    analysis.start_early()
+
     from app.geolocation.locating import locate_rows, table_columns
     from app.geolocation.options import LocateOptions
     from app.geolocation.regions import Regions
-    from app.settings import load_settings
+    from app.trees import lightgbm
     from app.tweets.parsing import parse_rows
     from app.tweets.rows import Row
 
@@ -66,7 +73,6 @@ def locate(
     if not keep_columns:
         refuse_overwriting(output, files)
 
-    settings = load_settings()
     rows: Iterable[Row] = reader.rows(files, "locating")
     if text is not None:
         fields = {"text": text, "user": user, "created_at": created_at}
@@ -76,6 +82,8 @@ def locate(
         if row.error:
             raise InvalidInputError(row.error)
 
+    if options.chosen_method is Method.RANKED:
+        lightgbm()  # while Java is still starting
     region = Regions(settings).open(options.region)
     reasons: Counter[str | None] = Counter()
     results = _counted(locate_rows(region, rows, options, keep_columns=keep_columns), reasons)

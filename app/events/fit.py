@@ -1,7 +1,7 @@
 """A fit: every model and scale of an event, frozen together, and the scores that it gives."""
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -133,19 +133,27 @@ class Scorer:
     def __call__(self, batch: Batch) -> Scores:
         learnt, assume_local = self.fit.learnt, self.fit.definition.assume_local
         where = positions(batch, learnt.centroids, self.around.region, assume_local=assume_local)
-        conditions = dict(vars(self.geo.conditions(where.lat, where.lon, batch.created_at)))
-        scores = Scores(
-            **vars(where),
-            created_at=batch.created_at,
-            geo_score=self.geo.scale(conditions.pop("peak")),
-            text_score=np.where(np.isnan(batch.label), learnt.text.score(batch), 100 * batch.label),
-            user_score=learnt.user.score(batch),
-            image_score=self.fit.image.score(batch),
-            tags=(tags_of(batch.text.tolist()) | batch.chances.tag_bits()).astype(float),
-            automated=learnt.templates.are_automated(batch).astype(float),
-            **conditions,
-        )
-        # Filters compare what users see.
-        return replace(
-            scores, **{name: v.round(_DECIMALS.get(name, 1)) for name, v in vars(scores).items()}
-        )
+        learnt_scores = {
+            "created_at": batch.created_at,
+            "text_score": np.where(
+                np.isnan(batch.label), learnt.text.score(batch), 100 * batch.label
+            ),
+            "user_score": learnt.user.score(batch),
+            "tags": (tags_of(batch.text.tolist()) | batch.chances.tag_bits()).astype(float),
+            "automated": learnt.templates.are_automated(batch).astype(float),
+        }
+        return self.rescaled(batch, _rounded(vars(where) | learnt_scores))
+
+    def rescaled(self, batch: Batch, known: dict[str, Floats]) -> Scores:
+        """Works out only what a fit can change without relearning, which is the quick part."""
+        geo = dict(vars(self.geo.conditions(known["lat"], known["lon"], batch.created_at)))
+        scaled = {
+            "geo_score": self.geo.scale(geo.pop("peak")),
+            "image_score": self.fit.image.score(batch),
+        }
+        return Scores(**known | _rounded(geo | scaled))
+
+
+def _rounded(columns: dict[str, Floats]) -> dict[str, Floats]:
+    """Filters compare what users see."""
+    return {name: values.round(_DECIMALS.get(name, 1)) for name, values in columns.items()}

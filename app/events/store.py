@@ -117,10 +117,29 @@ def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[
         .scalar_subquery()
     )
     query = sa.select(tweets.c.arrival, sa.func.nullif(original, tweets.c.arrival), *TWEET_COLUMNS)
-    query = query.where(tweets.c.revision > after_revision) if after_revision else query
+    query = (
+        query.where(tweets.c.revision > after_revision)
+        if after_revision
+        else query.order_by(tweets.c.arrival)
+    )
     for rows in connection.execute(query).partitions(CHUNK):
         arrival, repeats = np.array([row[:2] for row in rows], float).T
         yield Stored(Batch.from_rows([row[2:] for row in rows]), arrival.astype(int), repeats)
+
+
+def read_scores(
+    connection: sa.Connection, fit: int, stored: Stored, revision: int
+) -> Scores | None:
+    """Theirs in this fit, or None unless every one of the tweets is as it was at this revision."""
+    first, last = stored.arrival[[0, -1]].tolist()
+    rows = connection.execute(
+        sa.select(*(scores.c[name] for name in Scores.kinds()))
+        .join_from(scores, tweets, tweets.c.arrival == scores.c.arrival)
+        .where(scores.c.fit == fit, scores.c.arrival.between(first, last))
+        .where(tweets.c.revision + 0 <= revision)  # the sum keeps SQLite off the wrong index
+        .order_by(scores.c.arrival)
+    ).all()
+    return Scores.from_rows(rows) if len(rows) == len(stored.arrival) else None
 
 
 def all_of(chunks: Sequence[Stored]) -> Batch:

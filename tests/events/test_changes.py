@@ -196,3 +196,13 @@ def test_damaged_and_newer_events_get_a_message(event, tmp_path):
     event.database.path.write_bytes(b"torn" * 2000)
     with pytest.raises(UnreadableDataError, match="damaged"):
         listed(event)
+
+
+def test_new_weather_gives_the_scores_that_a_full_refit_would(events):
+    event = events.create("e", PLAIN, synthetic_track())
+    add(event, STORM)
+    before = listed(event)
+    event.update(weather=synthetic_weather())
+    rescored = listed(event)
+    event.refit()
+    assert before != rescored == listed(event)
