@@ -40,8 +40,8 @@ def test_it_opens_whole_and_takes_more(stored):
         assert client.get("/v1/events/storm/tweets/pictured/images/0").is_success
         tweets = [{"id": "new", "text": "odessa"}, {"id": "deleted", "text": "odessa"}]
         assert client.post("/v1/events/storm/tweets", json=tweets).json()["added"] == 1
-    assert "61 tweets" in stored.run("event", "refit", "storm")
-    assert "29 tweets" in stored.run("region", "forget", "village", "--id", "v0")
+    assert "61 synthetic" in stored.run("event", "refit", "storm")
+    assert "29 synthetic" in stored.run("region", "forget", "village", "--id", "v0")
 
 
 def test_one_that_is_damaged_or_newer_gets_a_message(stored):

@@ -23,6 +23,7 @@ _SECONDS = Histogram("geosift_request_seconds", "Time to answer.", ["method", "r
 _IN_FLIGHT = Gauge("geosift_requests_in_flight", "Requests being answered.")
 TWEETS = Counter("geosift_tweets", "Tweets handled.", ["outcome"])
 
+PREFIX = "/v1"
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE"})
 _POLLED = ("/healthz", "/readyz", "/metrics", "/revision")
 _SAFE_ID = re.compile(rb"[\w-]{1,64}")
@@ -66,6 +67,8 @@ class Monitoring:
 def _record(scope: Scope, key: str, status: int, seconds: float) -> None:
     method = scope["method"] if scope["method"] in _METHODS else "other"
     route = getattr(scope.get("route"), "path_format", "other")
+    if scope["path"].startswith(PREFIX) and route.startswith("/"):  # FastAPI may leave it out
+        route = PREFIX + route.removeprefix(PREFIX)
     _REQUESTS.labels(method, route, status).inc()
     _SECONDS.labels(method, route).observe(seconds)
     is_routine = status < HTTPStatus.BAD_REQUEST and route.endswith(_POLLED)

@@ -27,7 +27,7 @@ from app.api.access import HostCheck, guard, is_loopback
 from app.api.admission import Admission
 from app.api.gathering import Gatherer
 from app.api.logs import logging_json
-from app.api.monitoring import Monitoring
+from app.api.monitoring import PREFIX, Monitoring
 from app.errors import ConflictError, GeosiftError, InvalidInputError
 from app.events.background import BackgroundRefits
 from app.events.catalog import Events
@@ -57,7 +57,7 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     guards = [Depends(guard(settings))]
     # Pictures go before filtering, where a tweet's id would swallow the rest of the path.
     for routes in (geolocation, regions, events, images, filtering, places, viewer):
-        app.include_router(routes.router, prefix="/v1", dependencies=guards)
+        app.include_router(routes.router, prefix=PREFIX, dependencies=guards)
     app.include_router(health.router)
     viewer.install(app, settings)
     problems.install(app)

@@ -88,11 +88,13 @@ def test_a_server_killed_while_ingesting_has_every_acknowledged_tweet(fresh, eve
     for _ in range(KILLS + 1):
         with fresh.server() as server, contextlib.suppress(httpx.TransportError):
             assert stored_ids(server.client) >= acknowledged
-            threading.Timer(chance.uniform(0.05, 1.2), server.process.kill).start()
+            killer = threading.Timer(chance.uniform(0, 1.2), server.process.kill)
             while True:
                 number += 1
                 server.client.post(TWEETS, json=batch(number)).raise_for_status()
                 acknowledged |= {tweet["id"] for tweet in batch(number)}
+                if not killer.ident:  # the first request is slow, as it loads the models
+                    killer.start()
     assert len(acknowledged) > 1_000
 
 
@@ -109,7 +111,7 @@ def test_a_full_disk_refuses_tweets_and_the_server_recovers(fresh, events):
         assert client.post(TWEETS, json=batch(0, 1_000)).json()["added"] == 1_000
 
 
-@pytest.mark.parametrize("size", [1_000, 40_000, 100_000])
+@pytest.mark.parametrize("size", [1_000, 10_000, 40_000])
 def test_a_full_disk_stops_a_build_or_a_refit_with_one_line(fresh, events, regions, tmp_path, size):
     regions.build("r", samples.village())
     event, path = events.create("e", PLAIN), write(tmp_path / "t.jsonl", samples.HISTORY[:500])

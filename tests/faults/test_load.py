@@ -71,11 +71,18 @@ def capped(home):
         yield server.client
 
 
-def test_no_request_that_the_api_describes_gets_a_500(home, storm, picture_model, tmp_path):
+def test_no_request_that_the_api_describes_gets_a_500(
+    home, storm, picture_model, tmp_path, monkeypatch
+):
     shutil.copytree(home / "regions" / "village", tmp_path / "regions" / "demo")
     shutil.copytree(home / "events", tmp_path / "events")
     (tmp_path / "events" / "storm.db").rename(tmp_path / "events" / "demo.db")
     (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.name" = "demo"\n')
+    hook = (
+        'import schemathesis\nschemathesis.serializer.alias("application/x-ndjson", "text/plain")'
+    )
+    (tmp_path / "hook.py").write_text(hook)
+    monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hook")
     with Geosift(tmp_path, {"GEOSIFT_IMAGE_HOSTS": ","}).serving() as client:
         command = [
             Path(sys.executable).with_name("schemathesis"),
