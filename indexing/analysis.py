@@ -54,14 +54,7 @@ _UNSENDABLE = re.compile("[\0\ud800-\udfff™]")  # ™ would be spelt "TM" and 
 
 def analyse(texts: Sequence[str]) -> list[str]:
     """Each text's terms, joined by spaces. Every index takes and is asked in this form."""
-    jobs = [
-        jvm.submit(
-            functools.partial(_analyse, [_fold(text) for text in texts[at : at + SLICE]]),
-            urgent=len(texts) <= jvm.FEW,
-        )
-        for at in range(0, len(texts), SLICE)
-    ]
-    return [terms for job in jobs for terms in job.result()]
+    return jvm.in_slices(_analyse, list(map(_fold, texts)), SLICE)
 
 
 def start_early() -> None:
@@ -76,7 +69,7 @@ def _fold(text: str) -> str:
     return unicodedata.normalize("NFC", _MARKS.sub("", plain))
 
 
-def _analyse(texts: list[str]) -> list[str]:
+def _analyse(texts: Sequence[str]) -> list[str]:
     return pipelines.apply(_pipeline(), texts)
 
 

@@ -7,9 +7,12 @@ One long-lived thread avoids both.
 
 import functools
 import itertools
+import math
 import os
 import threading
-from collections.abc import Callable
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from importlib.resources import files
 from queue import PriorityQueue
@@ -20,12 +23,14 @@ import jnius_config
 
 Java: TypeAlias = Any
 T = TypeVar("T")
-FEW = 96  # texts; so few are single requests, gathered, and are urgent
+_FEW = 96  # texts; so few are single requests, gathered, and are urgent
+_SHORT_SLICE, _ALERT_SECONDS = 32, 2
 
 _jobs: PriorityQueue[tuple[bool, int, Callable[[], Any], Future[Any]]] = PriorityQueue()
 _arrivals = itertools.count()
 _starting = threading.Lock()
 _options: dict[str, str] = {}
+_last_urgent = deque([-math.inf], maxlen=1)
 
 
 def limit_heap(megabytes: int) -> None:
@@ -43,6 +48,18 @@ def submit(job: Callable[[], T], *, urgent: bool = True) -> Future[T]:
     result: Future[T] = Future()
     _jobs.put((not urgent, next(_arrivals), job, result))
     return result
+
+
+def in_slices(job: Callable[[Sequence[str]], list[T]], texts: Sequence[str], size: int) -> list[T]:
+    """Run a job over texts. An urgent one waits for a slice, so they shorten if some are about."""
+    urgent, now = len(texts) <= _FEW, time.monotonic()
+    if urgent:
+        _last_urgent.append(now)
+    elif now < _last_urgent[0] + _ALERT_SECONDS:
+        size = _SHORT_SLICE
+    slices = (texts[at : at + size] for at in range(0, len(texts), size))
+    results = [submit(functools.partial(job, some), urgent=urgent) for some in slices]
+    return [each for result in results for each in result.result()]
 
 
 def run(job: Callable[[], T], *, urgent: bool = True) -> T:

@@ -48,14 +48,8 @@ class LuceneIndex:
         A query is space-separated terms, each with an optional weight: `flood|0.5`. Equal scores
         go to the earlier document.
         """
-        jobs = [
-            jvm.submit(
-                functools.partial(self._java.search, queries[at : at + SLICE], similarity, top_n),
-                urgent=len(queries) <= jvm.FEW,
-            )
-            for at in range(0, len(queries), SLICE)
-        ]
-        found = [orjson.loads(line) for job in jobs for line in job.result()]
+        job = functools.partial(self._java.search, similarity=similarity, top_n=top_n)
+        found = list(map(orjson.loads, jvm.in_slices(job, queries, SLICE)))
         values = itertools.chain.from_iterable(itertools.chain.from_iterable(found))
         score, row, _shard = np.fromiter(values, float).reshape(-1, 3).T
         filled = np.arange(top_n) < np.fromiter(map(len, found), int)[:, None]

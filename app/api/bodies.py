@@ -134,7 +134,7 @@ class Body:
                 f"the batch has more than {most:,} tweets; split it, or raise GEOSIFT_MAX_BATCH"
             )
         tally = Tally(deleted={row.deletes for row in rows if row.deletes})
-        return without_deleted(parse_rows(rows, conventions, self.settings), tally)
+        return without_deleted(parse_rows(_let_go(rows), conventions, self.settings), tally)
 
     def rows(self, conventions: Conventions) -> Iterator[Row]:
         return (row for row in self.stream(conventions) if not row.deletes)
@@ -156,6 +156,13 @@ class Body:
 
 
 Sent = Annotated[Body, Depends(Body.of)]
+
+
+def _let_go(rows: list[Row]) -> Iterator[Row]:
+    """Freeing a large batch all at once would hold up every other request."""
+    rows.reverse()
+    while rows:
+        yield rows.pop()
 
 
 async def read_body(request: Request) -> bytes:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 from scipy.spatial import KDTree
 
-from app.events.filters import Box, Filter
+from app.events.filters import Box, Listing
 from app.events.positions import Source
 from app.events.view import View
 from app.geolocation import boxes
@@ -24,7 +24,7 @@ _SAME_SPOT_DEGREES = 5e-5
 _WORLD = [-180.0, -90.0, 180.0, 90.0]
 
 
-class MapOptions(Filter):
+class MapOptions(Listing):
     view: Box | None = Field(None, description="W,S,E,N of the screen. It changes no total.")
     zoom: float = Field(22, ge=0, le=22, description="By default, the closest that `view` allows.")
 

@@ -1,5 +1,6 @@
 """From a row's columns to its fields: by name first, then by what a network nests inside."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,20 +13,13 @@ from app.tweets.rows import Row
 # The first whose MARKS are all among a row's names maps it.
 _NETWORKS = (own, bluesky, mastodon, snscrape, twint, twarc_csv)
 _NESTING = twitter.NESTING | geometry.NESTING | {"user", "author", "media", "retweetedTweet"}
-_SHAPES_KEPT = 256
 
 
 def with_fields(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
-    shapes: dict[tuple[str, ...], _Shape] = {}
     for row in rows:
         if not row.error and not row.deletes:
-            names = tuple(row.columns)
-            if not (shape := shapes.get(names)):
-                if len(shapes) == _SHAPES_KEPT:
-                    shapes.clear()
-                shape = shapes[names] = _Shape(names, layout)
             try:
-                row.fields = shape.fields_of(row.columns)
+                row.fields = _shape(tuple(row.columns), layout).fields_of(row.columns)
             except ValueError as error:
                 row.error = str(error)
         yield row
@@ -63,6 +57,9 @@ class _Shape:
         for field, given in self._chosen.items():
             found[field] = fields[field] if field in fields else dig(post, *given.split("."))
         return found
+
+
+_shape = functools.lru_cache(maxsize=256)(_Shape)
 
 
 def _is_name(value: Any) -> bool:
