@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 MAX_IMAGES = 20
+_LONGEST_LITERAL = 2**17  # as for any cell; a syntax tree is hundreds of times its text
 _ANTARCTIC, _ARCTIC = -60, 72  # the latitudes between which nearly everyone lives
 
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")
@@ -40,7 +41,7 @@ def plain_handle(user: str | None) -> str:
 
 def literal(cell: str) -> Any:
     """A list or an object as JSON or Python printed it in a cell; or else the cell."""
-    for parse in (json.loads, ast.literal_eval):
+    for parse in (json.loads, ast.literal_eval) if len(cell) < _LONGEST_LITERAL else ():
         with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return parse(cell)
     return cell

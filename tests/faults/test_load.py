@@ -62,6 +62,18 @@ def test_what_is_past_a_limit_is_refused_under_a_memory_cap(capped, make, settin
     assert capped.get("/readyz").is_success
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'{"text": "a"}' + b" " * 7_000_000 + b"x",
+        b'{"text": "a", "user": "[' + b"()," * 2_000_000 + b']"}',
+    ],
+    ids=["spaces", "a list in a cell"],
+)
+def test_what_is_just_within_the_limits_takes_little_memory(capped, body):
+    assert capped.post("/v1/geolocate/batch?region=village", content=body).status_code in (200, 422)
+
+
 @pytest.fixture(scope="module")
 def capped(home):
     limits = {"BODY_MB": "40", "UNPACKED_MB": "40", "ROW_MB": "8"}

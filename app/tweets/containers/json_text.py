@@ -17,7 +17,7 @@ OPENS_JSON = re.compile(r"\s*(window\.YTD\.|\{|\[\s*([\[\]{]|$))")
 WHOLE_LINE = re.compile(r"\x1e?(\{.*\}|\[\s*\{.*\]),?\s*")
 
 _DECODER = json.JSONDecoder(strict=False)  # tweets hold raw tabs and line breaks
-_GAP = re.compile(r"(?:[\s\ufeff]|window\.YTD\.[\w.]+ *=)*")
+_GAP = re.compile(r"[\s\ufeff]*(?:window\.YTD\.[\w.]+ *=\s*)?")
 _COLLECTION = re.compile(r'\{\s*"type"\s*:\s*"FeatureCollection"')
 _CHARS_AT_ONCE, _LONGEST_WORD = 2**16, 64
 _TOO_DEEP = "the JSON is nested deeper than GEOSIFT_MAX_NESTING, or holds a vast number"
