@@ -23,7 +23,8 @@ def parse_rows(rows: Iterable[Row], conventions: Conventions, limits: Settings) 
     most = limits.max_text_chars
     for row in tidy_rows(rows, conventions):
         if not row.fields.get("text") and isinstance(row.columns.get("error"), str):
-            row.error = row.columns["error"] or None  # it could not be read last time either
+            # It could not be read last time either.
+            row.error = row.error or row.columns["error"] or None
         if not row.error and not row.deletes:
             try:
                 row.tweet = _validate(row.fields)

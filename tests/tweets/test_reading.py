@@ -166,6 +166,11 @@ def test_a_stream_joined_in_mid_line_loses_only_that_line():
     assert [row.tweet for row in read(f"{FLAT[40:]}\n{FLAT}\n")] == [None, TWEET]
 
 
+def test_an_empty_error_column_does_not_hide_a_rows_own_fault():
+    _, bad = read("created_at,text,error\n,hi,\nsoon,,\n")
+    assert "'soon' is not a time" in bad.error
+
+
 def test_rounded_ids_do_not_merge_tweets():
     first, second = read("id,text\n9.06E+17,one\n9.06E+17,two\n")
     assert first.tweet.key != second.tweet.key
