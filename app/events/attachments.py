@@ -12,6 +12,7 @@ from app.events import store
 from app.events.database import insert_new, update_by
 from app.events.references import FILE, REFUSED, UPLOAD, URL, Reference
 from app.events.schema import attachments, pictures, tweets
+from app.parts import in_parts
 from app.relevance.batch import PICTURE_COLUMNS
 from app.relevance.image.chances import Chances
 from app.relevance.image.classifier import digest
@@ -25,7 +26,7 @@ def attach(
     connection: sa.Connection, by_id: dict[str, list[Reference]], *, replace: bool = True
 ) -> None:
     """Give stored tweets these pictures. Uploads are never replaced: they have no other home."""
-    for ids in store.in_parts(by_id):
+    for ids in in_parts(by_id, store.CHUNK):
         found = connection.execute(
             sa.select(tweets.c.arrival, tweets.c.id).where(tweets.c.id.in_(ids))
         )
@@ -53,7 +54,7 @@ def attach(
 
 def refresh(connection: sa.Connection, keys: Collection[str]) -> None:
     """Pass on a change in these pictures to their tweets."""
-    for some in store.in_parts(keys):
+    for some in in_parts(keys, store.CHUNK):
         showing = sa.select(attachments.c.arrival).where(attachments.c.key.in_(some))
         _copy_to_tweets(connection, attachments.c.arrival.in_(showing.correlate(None)))
 
@@ -131,13 +132,12 @@ def _put_pictures(connection: sa.Connection, references: list[Reference]) -> Non
 
 def _drop_unused(connection: sa.Connection, keys: Collection[str]) -> None:
     is_used = sa.exists().where(attachments.c.key == pictures.c.key)
-    for some in store.in_parts(keys):
+    for some in in_parts(keys, store.CHUNK):
         connection.execute(pictures.delete().where(pictures.c.key.in_(some), ~is_used))
 
 
 def _copy_to_tweets(connection: sa.Connection, which: sa.ColumnElement[bool]) -> None:
-    store.advance(connection, revision=1)
-    revision = store.read_state(connection).revision
+    revision = store.next_revision(connection)
     query = (
         sa.select(attachments.c.arrival, attachments.c.name, pictures.c.problem, *CHANCES)
         .join_from(attachments, pictures, attachments.c.key == pictures.c.key)

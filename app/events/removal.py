@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from app.events import attachments, store
 from app.events.database import insert_new
 from app.events.schema import deletions, fits, scores, tweets
+from app.parts import in_parts
 from app.tweets.record import plain_handle
 
 
@@ -26,9 +27,8 @@ def forget(connection: sa.Connection, ids: Collection[str], users: Collection[st
 def obey_notices(connection: sa.Connection, ids: Collection[str]) -> int:
     """Returns how many tweets went. A stream has too many notices to refit for each."""
     removed = 0
-    for some in store.in_parts(ids):
-        store.advance(connection, revision=1)
-        revision, named = store.read_state(connection).revision, tweets.c.id.in_(some)
+    for some in in_parts(ids, store.CHUNK):
+        revision, named = store.next_revision(connection), tweets.c.id.in_(some)
         held = dict(connection.execute(sa.select(tweets.c.id, tweets.c.arrival).where(named)).all())
         rows = [{"id": key, "arrival": held.get(key), "revision": revision} for key in some]
         insert_new(connection, deletions, rows)
@@ -45,7 +45,9 @@ def deleted_among(connection: sa.Connection, ids: Collection[str]) -> set[str]:
     if not connection.scalar(sa.select(sa.exists().select_from(deletions))):
         return set()
     query = sa.select(deletions.c.id)
-    parts = (connection.scalars(query.where(deletions.c.id.in_(s))) for s in store.in_parts(ids))
+    parts = (
+        connection.scalars(query.where(deletions.c.id.in_(s))) for s in in_parts(ids, store.CHUNK)
+    )
     return {key for part in parts for key in part}
 
 

@@ -85,10 +85,10 @@ class Scoring:
             time.time_ns() // 1000,
         )
         for chunk in counting(chunks, "scoring", "batches"):
-            with self._database.reading() as connection:
-                old = (
-                    None if relearn else store.read_scores(connection, then.fit, chunk, then.scored)
-                )
+            old = None
+            if not relearn:
+                with self._database.reading() as connection:
+                    old = store.read_scores(connection, then.fit, chunk, then.scored)
             values = scorer.rescaled(chunk.batch, vars(old)) if old else scorer(chunk.batch)
             with self._database.writing() as connection:
                 store.put_scores(connection, number, chunk, values)

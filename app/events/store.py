@@ -1,9 +1,8 @@
 """Reading and writing an event's rows, inside the caller's transaction."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
@@ -13,13 +12,13 @@ from app.events.database import index_words, upsert
 from app.events.definition import Definition
 from app.events.fit import Scores
 from app.events.schema import scores, state, tweets, weather
+from app.parts import in_parts
 from app.relevance.batch import ADDED_LATER, Batch, Floats
 from app.relevance.geo.weather_files import Reading
 from app.relevance.text.templates import fingerprint
 from app.tweets.record import plain_handle
 from app.tweets.rows import Row
 
-T = TypeVar("T")
 CHUNK = 5_000
 _ROWS_A_COMMIT = 25_000  # each commit rewrites much of the indexes, however few its rows
 TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
@@ -34,12 +33,6 @@ class Stored:
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
     return in_parts(rows, _ROWS_A_COMMIT)
-
-
-def in_parts(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while part := list(itertools.islice(remaining, size)):
-        yield part
 
 
 def read_state(connection: sa.Connection) -> Any:
@@ -59,17 +52,22 @@ def advance(connection: sa.Connection, **counts: int) -> None:
     )
 
 
+def next_revision(connection: sa.Connection) -> int:
+    """Every write to the tweets takes one."""
+    advance(connection, revision=1)
+    return read_state(connection).revision
+
+
 def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     """Upsert by id, keeping any mark and pictures. Returns how many were new."""
     batch = batch[np.array(list({key: row for row, key in enumerate(batch.id)}.values()))]
     last = connection.scalar(sa.select(sa.func.max(tweets.c.arrival))) or 0
-    advance(connection, revision=1)
     # A retweet names its source by handle. Tweets with no author are each by someone else.
     names = zip(batch.user, batch.user_id, batch.id, strict=True)
     handles = [plain_handle(user or user_id or key) for user, user_id, key in names]
     columns = {name: getattr(batch, name) for name in Batch.kinds() if name not in ADDED_LATER}
     columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
-    columns["revision"] = [read_state(connection).revision] * len(batch)
+    columns["revision"] = [next_revision(connection)] * len(batch)
     upsert(connection, tweets, ["id"], columns)
     index_words(connection, last)
     added = connection.execute(
@@ -81,8 +79,7 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
 
 def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[str]:
     """Returns the ids that the event does not hold."""
-    advance(connection, revision=1)
-    mark = tweets.update().values(revision=read_state(connection).revision)
+    mark = tweets.update().values(revision=next_revision(connection))
     missing = [
         key
         for key, related in marks.items()

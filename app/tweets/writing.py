@@ -2,7 +2,6 @@
 
 import csv
 import io
-import itertools
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,6 +13,7 @@ import orjson
 from pydantic import BaseModel
 
 from app.errors import InvalidInputError
+from app.parts import in_parts
 from app.tweets import formulas
 from app.tweets.record import mend_text
 
@@ -72,9 +72,8 @@ def write_parquet(records: Iterable[Record], out: IO[bytes], columns: Columns | 
     records, columns = _with_columns(records, columns)
     kinds = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
     schema = pa.schema({name: kinds[kind] for name, kind in columns.items()})
-    remaining = iter(records)
     with pq.ParquetWriter(out, schema) as writer:
-        while rows := list(itertools.islice(remaining, _PARQUET_ROWS)):
+        for rows in in_parts(records, _PARQUET_ROWS):
             data = {name: [row.get(name) for row in rows] for name in columns}
             texts = {name: list(map(_as_text, data[name])) for name in data if columns[name] is str}
             writer.write_table(pa.table(data | texts, schema))
