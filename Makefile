@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# What must hold on both back ends.
+CONTRACT := tests/indexing/test_backends.py tests/indexing/test_clue_index.py tests/events \
+	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py
 
-.PHONY: demo install install-train test test-faults test-train lint bench accuracy pins
+.PHONY: demo install install-train test test-cluster test-faults test-train lint bench accuracy pins
 
 demo: install
 	$(BIN)/geosift demo
@@ -12,6 +15,9 @@ install-train: .venv-train/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+test-cluster: .venv/installed-dev .venv-engines/installed
+	$(BIN)/pytest --cluster $(CONTRACT) tests/cluster
 
 test-faults: .venv/installed-dev
 	$(BIN)/pytest tests/faults
@@ -54,6 +60,11 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@ .venv/installed
+
+.venv-engines/installed:
+	micromamba create --yes --quiet --prefix ./.venv-engines --override-channels -c conda-forge \
+		opensearch=3.5.0 postgresql=18
+	touch $@
 
 # torchvision must match its torch exactly, so training has an environment of its own.
 .venv-train/installed: pyproject.toml constraints.txt

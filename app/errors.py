@@ -1,6 +1,7 @@
 """Failures that a user can act on. Each message names the cause and, where it can, the cure."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -38,6 +39,17 @@ class UnavailableError(GeosiftError):
 
 class BusyError(UnavailableError):
     """Too much is being asked at once."""
+
+
+@contextmanager
+def needing_extra(extra: str, needed_by: str) -> Iterator[None]:
+    """Around the import of an optional dependency."""
+    try:
+        yield
+    except ImportError:
+        raise UnavailableError(
+            f"{needed_by} needs the extra {extra!r}: pip install -c constraints.txt '.[{extra}]'"
+        ) from None
 
 
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:

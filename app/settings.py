@@ -1,5 +1,6 @@
 """Every setting, each read from a `GEOSIFT_*` environment variable."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,8 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    FilePath,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -23,6 +26,20 @@ Url = Annotated[str, Field(pattern=r"^https?://[\w.:{}\[\]-]+([/?]\S*)?$")]
 
 def _unless_none(value: object) -> object:
     return None if str(value).lower() == "none" else value
+
+
+def _like(example: str, pattern: str) -> AfterValidator:
+    def check(value: SecretStr) -> SecretStr:
+        if not re.fullmatch(pattern, value.get_secret_value()):
+            raise ValueError(f"should be like {example}, with the password percent-encoded")
+        return value
+
+    return AfterValidator(check)
+
+
+_NODE = r"https?://([^\s,/@#?:]*:[^\s,/#?]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w./-]*)?"
+_NODES = _like("https://USER:PASSWORD@HOST:9200", rf"{_NODE}(\s*,\s*{_NODE})*")
+_POSTGRESQL = _like("postgresql://USER:PASSWORD@HOST/DATABASE", r"postgres(ql)?(\+\w+)?://\S*")
 
 
 class Settings(BaseSettings):
@@ -47,6 +64,12 @@ class Settings(BaseSettings):
     )
     tile_attribution: str = "© OpenStreetMap contributors"
     geocoder_url: Url | None = None
+    opensearch_url: Annotated[SecretStr, _NODES] | None = None
+    opensearch_ca: FilePath | None = None
+    opensearch_timeout_s: PositiveFloat = 30
+    opensearch_shards: PositiveInt = 2
+    opensearch_replicas: NonNegativeInt = 1
+    database_url: Annotated[SecretStr, _POSTGRESQL] | None = None
     max_body_mb: PositiveInt = 256
     max_unpacked_mb: PositiveInt = 256
     max_row_mb: PositiveInt = 64
@@ -55,6 +78,11 @@ class Settings(BaseSettings):
     max_requests: PositiveInt = 256
     max_batch: PositiveInt = 250_000
     jvm_heap_mb: int = Field(1024, ge=128)
+
+    @property
+    def opensearch_nodes(self) -> list[str]:
+        urls = self.opensearch_url.get_secret_value() if self.opensearch_url else ""
+        return urls.replace(",", " ").split()
 
     @property
     def max_image_bytes(self) -> int:

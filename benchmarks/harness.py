@@ -16,6 +16,7 @@ import httpx
 from pydantic import BaseModel
 from tabulate import tabulate
 
+from app.settings import PREFIX, Settings
 from app.tweets.conventions import Conventions
 from app.tweets.reading import read_tweets
 from app.tweets.record import Tweet
@@ -31,11 +32,22 @@ _COMMAND = Path(sys.executable).with_name("geosift")
 @dataclass(frozen=True)
 class Geosift:
     home: Path
-    settings: dict[str, str] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        """The same, for use in this process."""
+        ours = (item for item in self.environment.items() if item[0].startswith(PREFIX))
+        given = {name.removeprefix(PREFIX).lower(): value for name, value in ours}
+        return Settings.model_validate(given | {"home": self.home})
+
+    def using(self, **settings: str) -> "Geosift":
+        more = {PREFIX + name.upper(): value for name, value in settings.items()}
+        return Geosift(self.home, self.environment | more)
 
     def start(self, *arguments: str | Path, **streams: Any) -> "subprocess.Popen[str]":
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GEOSIFT_")}
-        environment = inherited | {"GEOSIFT_HOME": str(self.home)} | self.settings
+        environment = inherited | {"GEOSIFT_HOME": str(self.home)} | self.environment
         return subprocess.Popen(
             [_COMMAND, *arguments], env=environment, encoding="utf-8", **streams
         )
@@ -87,6 +99,14 @@ class Server:
     process: "subprocess.Popen[str]"
     client: httpx.Client
     log: Path
+
+
+def wait_until(check: Callable[[], object], patience_s: float = 180) -> None:
+    deadline = time.monotonic() + patience_s
+    while not check():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{check} did not hold within {patience_s} s")
+        time.sleep(0.1)
 
 
 def status_of(process: "subprocess.Popen[str]", name: str) -> int:

@@ -1,1 +1,1 @@
-"""Text and points in, Top-N hits out. The only code that knows Lucene."""
+"""Text and points in, Top-N hits out. The only code that knows Lucene or OpenSearch."""

@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from indexing import grid, histories, ragged
-from indexing.clues import clues_of, keys_of, statistics
-from indexing.lucene import LuceneIndex, write_index
-from indexing.posts import Posts
+from indexing.backend import Backend
+from indexing.clues import clues_of, statistics
+from indexing.posts import Hits, Posts
 from indexing.ragged import Ints
 from indexing.similarities import Similarity
 from indexing.sites import hubs, site_table
+from indexing.table import Table, keys_of
 
 HITS, QUERY_CLUES, SPOT_CLUES, HUBS = 30, 12, 8, 4
 _PAIR_WEIGHT = 0.6  # a pair repeats much of what its two words say
-_ARRAYS = ("keys", "statistics", "sites", "timeline", "hubs")
+_CLUES, _STATISTICS, _TIMELINE, _HUBS = "clues", "statistics", "timeline", "hubs.npy"
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Matches:
     clues: NDArray[np.void]  # the STATISTICS of the most telling clues
     clue_weights: NDArray[np.float32]
     spots: NDArray[np.void]  # the sites where those clues gather: (queries, clues, SPOTS)
+    venue: NDArray[np.void]  # the STATISTICS of the one term that is its whole venue
     words: Ints
     unfamiliar_words: Ints
     pairs: Ints
@@ -39,17 +40,15 @@ class Matches:
 
 
 class ClueIndex:
-    def __init__(self, folder: Path) -> None:
-        self._lucene = LuceneIndex(folder / "lucene")
-        self._keys, self._statistics, self._sites, self._timeline, hub_rows = (
-            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
-        )
-        self._size = len(self._sites) - 1
-        self.hubs = self._sites.take(hub_rows)
+    def __init__(self, backend: Backend) -> None:
+        self._posts, self._statistics = backend.documents(_CLUES), backend.table(_STATISTICS)
+        self._timeline = backend.timeline(_TIMELINE)
+        self._size = len(self._timeline)
+        self.hubs = np.load(backend.folder / _HUBS)
 
     @classmethod
     def build(
-        cls, folder: Path, posts: Posts, styles: NDArray[np.int8], records: Sequence[str] = ()
+        cls, backend: Backend, posts: Posts, styles: NDArray[np.int8], records: Sequence[str] = ()
     ) -> Self:
         """Index posts that are in time order. `records` come back with hits on request."""
         clues = clues_of(posts.terms.tolist())
@@ -61,17 +60,26 @@ class ClueIndex:
             clues.post[useful], list(map(str, clue[useful].tolist())), len(posts)
         )
         # Backwards, so that the newer of two equal posts wins.
-        write_index(folder / "lucene", documents[::-1], records[::-1])
-        arrays = (keys, table, sites, histories.timeline_of(posts), hubs(sites, HUBS))
-        for name, array in zip(_ARRAYS, arrays, strict=True):
-            np.save(folder / f"{name}.npy", array)
-        return cls(folder)
+        backwards = sites.take(np.arange(len(posts) - 1, -2, -1))
+        backend.write_documents(_CLUES, documents[::-1], backwards, records[::-1], [Similarity.IDF])
 
-    def match(self, terms: list[str], *, records: bool = False) -> Matches:
+        second = histories.whole_seconds(posts.time, unknown=0)
+        order = np.lexsort((second, posts.author))
+        in_turn = sites.take(np.append(order, -1))
+        backend.write_timeline(_TIMELINE, posts.author[order], second[order], in_turn)
+        table["spot"] = np.append(order.argsort(), -1)[table["spot"]]  # as turns
+        backend.write_table(_STATISTICS, Table(keys, table))
+        np.save(backend.folder / _HUBS, sites.take(hubs(sites, HUBS)))
+        return cls(backend)
+
+    def match(self, terms: list[str], venues: list[str], *, records: bool = False) -> Matches:
         """Search with each text's best clues, weighted by IDF times their concentration."""
         count, clues = len(terms), clues_of(terms)
-        clue = self._look_up(clues.key)
-        stats = self._statistics.take(clue)
+        # One look-up, as it may cross the network. The empty term is never a clue.
+        keys = np.concatenate([clues.key, keys_of(map(str.encode, ["", *venues]))])
+        found = self._statistics.look_up(keys)
+        stats, unseen = found[: len(clues.key)], len(clues.key)
+        clue = stats["number"]
         boost = concentration(stats) * np.where(clues.is_pair, _PAIR_WEIGHT, 1)
         boost[_too_common(stats["uses"], self._size)] = 0
         idf = np.log1p((self._size - stats["uses"] + 0.5) / (stats["uses"] + 0.5))  # as Lucene's
@@ -79,50 +87,38 @@ class ClueIndex:
         best = ragged.best_first(clues.post, idf * boost, count, QUERY_CLUES)
         weights = np.append(idf * boost, 0)[best].astype("f4")
         asked = best[weights > 0]
-        documents, scores = self._search(clues.post[asked], clue[asked], boost[asked], count)
-        telling = self._statistics.take(
-            np.where(weights > 0, np.append(clue, -1)[best], -1)[:, :SPOT_CLUES]
-        )
+        hits = self._search(clues.post[asked], clue[asked], boost[asked], count, records)
+        telling = found.take(np.where(weights > 0, best, unseen)[:, :SPOT_CLUES])
 
         def tally(which: NDArray[np.bool_]) -> Ints:
             return np.bincount(clues.post[which], minlength=count)
 
         return Matches(
-            hits=self._sites.take(np.where(documents < 0, -1, self._size - 1 - documents)),
-            hit_scores=scores,
+            hits=hits.points,
+            hit_scores=(hits.score / 1000).astype("f4"),
             full_score=weights.sum(axis=1),
             clues=telling,
             clue_weights=weights[:, :SPOT_CLUES],
-            spots=self._sites.take(telling["spot"]),
+            spots=self._timeline.take(telling["spot"]),
+            venue=found[unseen + 1 :],
             words=tally(~clues.is_pair),
             unfamiliar_words=tally(~clues.is_pair & (clue < 0)),
             pairs=tally(clues.is_pair),
             unfamiliar_pairs=tally(clues.is_pair & (clue < 0)),
-            records=self._lucene.records(documents) if records else None,
+            records=hits.records,
         )
 
-    def statistics(self, terms: list[str]) -> NDArray[np.void]:
-        """The STATISTICS of single terms."""
-        return self._statistics.take(self._look_up(keys_of(map(str.encode, terms))))
-
     def history(self, author: Ints, time: NDArray[np.float64]) -> histories.History:
-        return histories.look_up(self._timeline, self._sites, author, time)
-
-    def _look_up(self, keys: NDArray[np.uint64]) -> Ints:
-        """Each clue's number, or -1."""
-        if not len(self._keys):
-            return np.full(len(keys), -1)
-        found = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
-        return np.where(self._keys[found] == keys, found, -1)
+        return histories.look_up(self._timeline, author, time)
 
     def _search(
-        self, query: Ints, clues: Ints, boosts: NDArray[np.float32], count: int
-    ) -> tuple[Ints, NDArray[np.float32]]:
-        # Whole numbers are much quicker to write than fractions.
+        self, query: Ints, clues: Ints, boosts: NDArray[np.float32], count: int, records: bool
+    ) -> Hits:
+        """Scores are in thousandths: whole numbers are much quicker to write than fractions."""
         thousandths = np.maximum(np.rint(boosts * 1000), 1).astype(int).tolist()
         words = [f"{clue}|{boost}" for clue, boost in zip(clues.tolist(), thousandths, strict=True)]
-        rows, scores = self._lucene.search(ragged.join(query, words, count), Similarity.IDF, HITS)
-        return rows, (scores / 1000).astype("f4")
+        queries = ragged.join(query, words, count)
+        return self._posts.search(queries, Similarity.IDF, HITS, records=records)
 
 
 def concentration(stats: NDArray[np.void]) -> NDArray[np.float32]:

@@ -1,20 +1,21 @@
 """Clues to a place: a post's terms and its pairs of neighbouring terms, and where each is used."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
 from indexing.ragged import Ints, run_starts
 from indexing.sphere import NEAR_KM
+from indexing.table import keys_of
 
 SPOTS = 2
 # Spot i is the i-th place where the clue gathers: a post there, and the uses within 1 km of it.
 STATISTICS = np.dtype(
     [
+        ("number", "i4"),
         ("uses", "f4"),
         ("authors", "f4"),
         ("spot", "i4", SPOTS),
@@ -34,10 +35,6 @@ class Clues:
     is_pair: NDArray[np.bool_]
 
 
-def keys_of(terms: Iterable[bytes]) -> NDArray[np.uint64]:
-    return np.fromiter(map(xxh3_64_intdigest, terms), np.uint64)
-
-
 def clues_of(terms: Sequence[str]) -> Clues:
     split = [text.encode().split() for text in terms]
     words = keys_of(itertools.chain.from_iterable(split))
@@ -55,7 +52,7 @@ def statistics(
 ) -> NDArray[np.void]:
     """STATISTICS for clues numbered below `count`, from every use of one by a post."""
     table = np.zeros(count + 1, STATISTICS)  # the last stands for a clue never seen
-    table["spot"] = -1
+    table["number"], table["spot"] = np.append(np.arange(count), -1), -1
     cell = np.unique(cells, return_inverse=True)[1][post]
     order = np.argsort(clue * len(sites) + cell, kind="stable")
     clue, post, cell = clue[order], post[order], cell[order]

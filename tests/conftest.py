@@ -8,10 +8,12 @@ from app.demo.storm import TERMS, synthetic_track, synthetic_weather
 from app.errors import UnavailableError
 from app.events.catalog import Events
 from app.events.definition import Definition
+from app.geolocation.backends import Backends
 from app.geolocation.regions import Regions
 from app.relevance.image.classifier import classifier
 from app.relevance.text.encoder import embed
 from app.settings import Settings
+from benchmarks.engines import running_engines
 from benchmarks.harness import Geosift
 from tests import samples
 
@@ -19,29 +21,53 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--cluster", action="store_true", help="Also on OpenSearch and PostgreSQL.")
+
+
+def pytest_generate_tests(metafunc):
+    if "back_end" in metafunc.fixturenames and metafunc.config.getoption("cluster"):
+        is_embedded_only = metafunc.definition.get_closest_marker("embedded_only")
+        kinds = ["embedded"] if is_embedded_only else ["embedded", "shared"]
+        metafunc.parametrize("back_end", kinds, indirect=True, scope="session")
+
+
 @pytest.fixture(scope="session")
-def home(tmp_path_factory):
-    """A data folder with the synthetic `city` and a tiny `village`. No test may change it."""
-    home = tmp_path_factory.mktemp("home")
-    regions = Regions(Settings(home=home))
+def engines():
+    with running_engines() as engines:
+        yield engines
+
+
+@pytest.fixture(scope="session")
+def back_end(request):
+    """Makes the environment of a new deployment."""
+    is_shared = getattr(request, "param", "") == "shared"
+    return request.getfixturevalue("engines").environment if is_shared else dict
+
+
+@pytest.fixture(scope="session")
+def geosift(tmp_path_factory, back_end):
+    """A deployment with the synthetic `city` and a tiny `village`. No test may change it."""
+    geosift = Geosift(tmp_path_factory.mktemp("home"), back_end())
+    regions = Regions(geosift.settings)
     regions.build("city", samples.HISTORY, synthetic=True)
     regions.build("village", samples.village())
-    return home
+    return geosift
 
 
 @pytest.fixture(scope="session")
-def city(home):
-    return Regions(Settings(home=home)).open("city")
+def home(geosift):
+    return geosift.home
 
 
 @pytest.fixture(scope="session")
-def village(home):
-    return Regions(Settings(home=home)).open("village")
+def city(geosift):
+    return Regions(geosift.settings).open("city")
 
 
 @pytest.fixture(scope="session")
-def geosift(home):
-    return Geosift(home)
+def village(geosift):
+    return Regions(geosift.settings).open("village")
 
 
 @pytest.fixture(scope="session")
@@ -51,14 +77,34 @@ def client(geosift):
 
 
 @pytest.fixture
-def regions(tmp_path):
-    """An empty data folder, shared with `fresh`."""
-    return Regions(Settings(home=tmp_path / "home"))
+def fresh(tmp_path, back_end):
+    """An empty deployment, which `regions` and `events` are part of."""
+    return Geosift(tmp_path / "home", back_end())
 
 
 @pytest.fixture
-def fresh(tmp_path):
-    return Geosift(tmp_path / "home")
+def regions(fresh):
+    return Regions(fresh.settings)
+
+
+@pytest.fixture
+def backend(fresh):
+    return Backends(fresh.settings).for_new(fresh.home / "regions" / "bare" / "version")
+
+
+@pytest.fixture
+def traces(fresh, request):
+    """Finds which of some byte strings the files of `fresh` hold, its database's among them."""
+
+    def find(*marks):
+        folders = [fresh.home]
+        if url := fresh.environment.get("GEOSIFT_DATABASE_URL"):
+            folders.append(request.getfixturevalue("engines").postgresql.flushed(url))
+        paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+        contents = [path.read_bytes().lower() for path in paths]
+        return {mark for mark in marks for content in contents if mark.lower() in content}
+
+    return find
 
 
 @contextmanager
@@ -87,15 +133,15 @@ def picture_model():
 
 
 @pytest.fixture
-def events(tmp_path):
-    return Events(Settings(home=tmp_path / "home"))
+def events(fresh):
+    return Events(fresh.settings)
 
 
 @pytest.fixture(scope="session")
-def storm(home, encoder):
+def storm(geosift, encoder):
     """The synthetic storm over `city`, in the shared folder. No test may change its tweets."""
     definition = Definition(terms=TERMS, region="city")
-    event = Events(Settings(home=home)).create(
+    event = Events(geosift.settings).create(
         "storm", definition, synthetic_track(), synthetic_weather()
     )
     samples.add(event, samples.STORM)

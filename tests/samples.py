@@ -6,7 +6,7 @@ import numpy as np
 
 from app.demo.city import synthetic_tweets
 from app.demo.storm import storm_tweets
-from app.events.filters import Listing
+from app.events.reading.filters import Listing
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
 from app.tweets.record import Tweet

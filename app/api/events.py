@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field
 
 from app.api import schemas
 from app.api.access import changes_nothing
@@ -14,10 +14,10 @@ from app.errors import InvalidInputError
 from app.events.catalog import Events
 from app.events.definition import Definition
 from app.events.event import Event, Ingested
-from app.events.filters import Conditions, Filter
-from app.events.records import COLUMNS, ScoredTweet
-from app.events.store import in_chunks
-from app.events.view import Overview
+from app.events.reading.filters import Conditions, Filter
+from app.events.reading.records import COLUMNS, ScoredTweet
+from app.events.reading.view import Overview
+from app.events.storage.store import in_chunks
 from app.relevance.geo.track_files import TrackOptions, read_track
 from app.relevance.geo.weather_files import WeatherOptions, read_weather
 from app.tweets.conventions import Conventions
@@ -26,6 +26,9 @@ from app.tweets.tally import Tally
 
 router = APIRouter(prefix="/events", tags=["events"])
 Name = Annotated[str, Path(openapi_examples={"demo": {"value": "demo"}})]
+
+
+TweetId = Annotated[str, AfterValidator(mend_text)]
 
 
 async def _catalog(request: Request) -> Events:
@@ -133,7 +136,7 @@ def score_tweets(event: Opened, options: Annotated[Conventions, Query()], body: 
 
 
 @router.put("/{name}/tweets/{id:path}/label", openapi_extra=schemas.json_body(Mark))
-def label_tweet(event: Opened, id: str, body: Sent) -> ScoredTweet:
+def label_tweet(event: Opened, id: TweetId, body: Sent) -> ScoredTweet:
     """Mark a tweet as related or not. Its text score becomes 100 or 0; refits learn from it."""
     event.label({id: body.parse(Mark).related})
     with event.view() as view:

@@ -8,13 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.api import schemas
 from app.api.bodies import JSON
 from app.api.downloads import MEDIA_TYPES, Download, Format
-from app.api.events import Opened
+from app.api.events import Opened, TweetId
 from app.errors import InvalidInputError
-from app.events.filters import Conditions, Filter, Listing, Moment, seconds_of
-from app.events.mapping import Map, MapOptions, map_of
-from app.events.records import COLUMNS, ScoredTweet
-from app.events.summary import Summary
-from app.events.terms import HourTerms, hourly_terms
+from app.events.reading.filters import Conditions, Filter, Listing, Moment, seconds_of
+from app.events.reading.mapping import Map, MapOptions, map_of
+from app.events.reading.records import COLUMNS, ScoredTweet
+from app.events.reading.summary import Summary
+from app.events.reading.terms import HourTerms, hourly_terms
 from app.relevance.geo.track import Fix
 from app.tweets.writing import WRITERS, to_json
 
@@ -106,7 +106,7 @@ def terms(event: Opened, options: Annotated[TermOptions, Query()]) -> Terms:
 
 
 @router.get("/tweets/{id:path}")
-def show_tweet(event: Opened, id: str) -> ScoredTweet:
+def show_tweet(event: Opened, id: TweetId) -> ScoredTweet:
     """One scored tweet."""
     with event.view() as view:
         return ScoredTweet(**view.tweet(id))

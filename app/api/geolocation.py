@@ -77,7 +77,8 @@ def geolocate_batch(
 def search(options: Annotated[SearchOptions, Query()], body: Sent, regions: Store) -> Response:
     """The Top-N tweets or cells for a text."""
     region = regions.open(options.region)
-    hits = region.model.search(body.tweet(Conventions()).text, options)
+    text = body.tweet(Conventions()).text
+    hits = region.ask(lambda model: model.search(text, options))
     return Response(to_json({"region": region.manifest.name, "hits": hits}), media_type=JSON)
 
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from app.api.events import Catalog
 from app.api.regions import Store
 from app.errors import GeosiftError
 
@@ -25,12 +26,13 @@ async def metrics() -> Response:
 
 
 @router.get("/readyz")
-def readyz(regions: Store) -> dict[str, str]:
-    """Every region opens."""
+def readyz(regions: Store, events: Catalog) -> dict[str, str]:
+    """Every region can answer, and the events can be reached."""
     try:
+        events.names()
         for name in regions.names():
-            regions.open(name)
+            regions.open(name).ask(lambda model: model.check())
     except GeosiftError:
-        detail = "A region cannot be opened; a request to it says why."
+        detail = "A region or the events cannot be reached; a request to them says why."
         raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, detail) from None
     return {"status": "ready"}

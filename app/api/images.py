@@ -11,10 +11,10 @@ from python_multipart.multipart import File
 
 from app.api.access import changes_nothing
 from app.api.bodies import read_body
-from app.api.events import Opened
+from app.api.events import Opened, TweetId
 from app.errors import InvalidInputError, TooLargeError
-from app.events.records import ScoredTweet
-from app.events.view import Overview
+from app.events.reading.records import ScoredTweet
+from app.events.reading.view import Overview
 from app.relevance.image.classifier import CORES
 from app.relevance.image.problems import ADVICE, Problem
 from app.relevance.image.results import ScoredPicture, score_pictures
@@ -107,7 +107,7 @@ def score_images(
 
 
 @router.post("/events/{name}/tweets/{id:path}/images", openapi_extra=_BODY)
-def upload_images(event: Opened, id: str, body: Uploaded) -> ScoredTweet:
+def upload_images(event: Opened, id: TweetId, body: Uploaded) -> ScoredTweet:
     """Add pictures to a stored tweet, and score them."""
     _, pictures = body.pictures()
     _refuse_unusable(pictures)
@@ -121,7 +121,7 @@ def upload_images(event: Opened, id: str, body: Uploaded) -> ScoredTweet:
     response_class=Response,
     responses={200: {"content": {"image/jpeg": {"schema": _BINARY}}}},
 )
-def show_image(event: Opened, id: str, n: Annotated[int, Path(lt=2**31)]) -> Response:
+def show_image(event: Opened, id: TweetId, n: Annotated[int, Path(lt=2**31)]) -> Response:
     """The thumbnail of a tweet's picture, counting from 0."""
     with event.view() as view:
         # A cached copy would outlive `forget`.

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.errors import NotFoundError
-from app.events.filters import Box
+from app.events.reading.filters import Box
 from app.geolocation.geocoder import Geocoder
 from app.geolocation.towns import NearestTown, Town, largest_towns, nearest_town
 

@@ -10,7 +10,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.bodies import CSV, JSON, NDJSON
-from app.events.records import ScoredTweet
+from app.events.reading.records import ScoredTweet
 from app.geolocation.answers import Reason
 from app.geolocation.manifest import Manifest
 from app.geolocation.method import Method

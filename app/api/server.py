@@ -28,10 +28,9 @@ from app.api.admission import Admission
 from app.api.gathering import Gatherer
 from app.api.logs import logging_json
 from app.api.monitoring import PREFIX, Monitoring
-from app.errors import ConflictError, GeosiftError, InvalidInputError
+from app.errors import ConflictError, GeosiftError, InvalidInputError, UnavailableError
 from app.events.background import BackgroundRefits
 from app.events.catalog import Events
-from app.events.filters import Listing
 from app.geolocation.geocoder import Geocoder
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
@@ -104,7 +103,7 @@ def _warm_up(store: Regions, catalog: Events) -> None:
     for name in store.names():
         with contextlib.suppress(GeosiftError):
             locate(store.open(name), [Tweet(text="warming up")], LocateOptions())
-    for name in catalog.names():
-        with contextlib.suppress(GeosiftError), catalog.open(name).view() as view:
-            view.page(Listing())
-            catalog.open(name).picture_work.start()  # any that a stop left pending
+    with contextlib.suppress(UnavailableError):
+        for name in catalog.names():
+            with contextlib.suppress(GeosiftError):
+                catalog.open(name).resume()

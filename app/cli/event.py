@@ -128,7 +128,7 @@ def update(name: str, reader: Reader, **choices: Any) -> None:
 def add(name: str, files: tuple[str, ...], image_dir: Path | None, reader: Reader) -> None:
     """Score and store the tweets in files. With -, follow standard input as it arrives."""
     from app.cli.pipes import as_they_come
-    from app.events.store import in_chunks
+    from app.events.storage.store import in_chunks
 
     opened, rows = open_events().open(name), reader.stream(files, image_dir=image_dir)
     live = "-" in files

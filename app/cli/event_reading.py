@@ -46,8 +46,8 @@ def open_events() -> "Events":
 @click.option("--limit", type=int)
 def export(name: str, output: Path, **choices: Any) -> None:
     """Write the scored tweets that meet every condition."""
-    from app.events.filters import Listing
-    from app.events.records import COLUMNS
+    from app.events.reading.filters import Listing
+    from app.events.reading.records import COLUMNS
 
     wanted, write = validated(Listing, choices), record_writer(output)
     with open_events().open(name).view() as view:
@@ -86,7 +86,7 @@ def list_events(as_json: bool) -> None:
 @json_option
 def show(name: str, as_json: bool) -> None:
     """Show an event's definition, and how many tweets pass each filter."""
-    from app.events.filters import Filter
+    from app.events.reading.filters import Filter
 
     with open_events().open(name).view() as view:
         overview = view.overview()

@@ -10,7 +10,7 @@ import click
 from app.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from app.events.view import Overview
+    from app.events.reading.view import Overview
     from app.geolocation.manifest import Manifest
 
 output_option = click.option(

@@ -4,7 +4,7 @@ import queue
 import threading
 from collections.abc import Iterable, Iterator
 
-from app.events.store import CHUNK
+from app.events.storage.store import CHUNK
 from app.tweets.rows import Row
 
 

@@ -2,25 +2,24 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from app.errors import InvalidInputError, NotFoundError, TooLargeError
-from app.events import attachments, removal, store
 from app.events.chore import Chore
-from app.events.database import Database
 from app.events.definition import Definition
-from app.events.filters import BUILT_IN, Conditions
 from app.events.gallery import Gallery
-from app.events.records import Record, describe
+from app.events.reading.filters import BUILT_IN, Conditions, Listing
+from app.events.reading.records import Record, describe
+from app.events.reading.snapshot import Snapshots
+from app.events.reading.view import Overview, View
 from app.events.references import Reference
-from app.events.schema import filters, state, tweets
 from app.events.scoring import Scoring, must_relearn
-from app.events.snapshot import Snapshots
-from app.events.view import Overview, View
+from app.events.storage import attachments, removal, store
+from app.events.storage.database import Database
+from app.events.storage.schema import filters, state, tweets
 from app.files import checked_name
 from app.geolocation.regions import Regions
 from app.relevance.batch import Batch
@@ -51,9 +50,13 @@ class Ingested(BaseModel):
 
 class Event:
     def __init__(
-        self, path: Path, regions: Regions, settings: Settings, refitter: Refitter | None = None
+        self,
+        database: Database,
+        regions: Regions,
+        settings: Settings,
+        refitter: Refitter | None = None,
     ) -> None:
-        self.name, self.database = path.stem, Database(path)
+        self.name, self.database = database.name, database
         self.scoring = Scoring(self.database, regions, settings)
         self._regions, self._settings, self._refitter = regions, settings, refitter
         self._snapshots = Snapshots()
@@ -65,6 +68,14 @@ class Event:
     def view(self) -> Iterator[View]:
         with self.database.reading() as connection:
             yield View(self.name, connection, self._snapshots)
+
+    def resume(self) -> None:
+        """Load the scores, and take up in the background whatever a stop left undone."""
+        with self.view() as view:
+            is_behind = view.is_behind
+            view.page(Listing())
+        if is_behind or self._gallery.has_pending():
+            self.picture_work.start()
 
     def overview(self) -> Overview:
         with self.view() as view:
@@ -119,7 +130,7 @@ class Event:
                     state.update().values(track=[fix.model_dump(mode="json") for fix in track])
                 )
             store.put_weather(connection, weather)
-            store.advance(connection, rescorings=bool(track or weather))
+            store.advance(connection, rescorings=1 if track or weather else 0)
         self.settle(wait=True)
 
     def label(self, marks: dict[str, bool | None]) -> list[str]:
@@ -155,7 +166,7 @@ class Event:
             self.scoring.refit(force=force)
 
     def forget(self, ids: Collection[str], users: Collection[str]) -> int:
-        """Remove tweets, and all that was learnt from them, from the file. Returns how many."""
+        """Remove tweets, and all that was learnt from them, from the database. Returns how many."""
         with self.scoring.alone():
             with self.database.writing() as connection:
                 removed = removal.forget(connection, ids, users)

@@ -1,6 +1,7 @@
 """A fit: every model and scale of an event, frozen together, and the scores that it gives."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from app.events.definition import Definition
 from app.events.positions import Centroids, Positions, find_centroids, positions
-from app.geolocation.model import Model
+from app.geolocation.regions import Region
 from app.relevance.batch import Batch, Floats
 from app.relevance.geo.functions import Function
 from app.relevance.geo.scorer import GeoScorer
@@ -63,7 +64,7 @@ class Surroundings:
 
     track: Track | None
     stations: Stations | None
-    region: Model | None
+    region: Callable[[], Region | None]  # as it is now, so that what it forgets is not used
 
 
 class Learnt(BaseModel):
@@ -106,7 +107,7 @@ class Fit(BaseModel):
         if around.track:
             some = batch[:: len(batch) // _POSITIONS_TO_SCALE + 1]
             where = positions(
-                some, learnt.centroids, around.region, assume_local=definition.assume_local
+                some, learnt.centroids, around.region(), assume_local=definition.assume_local
             )
             geo = geo.fitted(where.lat, where.lon, some.created_at, definition.geo_scaling)
         return cls(
@@ -132,7 +133,7 @@ class Scorer:
 
     def __call__(self, batch: Batch) -> Scores:
         learnt, assume_local = self.fit.learnt, self.fit.definition.assume_local
-        where = positions(batch, learnt.centroids, self.around.region, assume_local=assume_local)
+        where = positions(batch, learnt.centroids, self.around.region(), assume_local=assume_local)
         learnt_scores = {
             "created_at": batch.created_at,
             "text_score": np.where(

@@ -12,12 +12,13 @@ import numpy as np
 import sqlalchemy as sa
 
 from app.errors import GeosiftError
-from app.events import attachments, store
-from app.events.database import Database, update_by
 from app.events.definition import Definition
 from app.events.references import FILE, URL, Reference, reference
-from app.events.schema import pictures
 from app.events.scoring import Scoring
+from app.events.storage import attachments, store
+from app.events.storage.database import Database
+from app.events.storage.schema import pictures
+from app.events.storage.statements import update_by
 from app.progress import counting
 from app.relevance.batch import PICTURE_COLUMNS, Batch
 from app.relevance.image.chances import Chances

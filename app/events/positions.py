@@ -1,5 +1,6 @@
 """Where each tweet goes on the map: its geotag, else a confident prediction, else its place."""
 
+import functools
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -13,6 +14,7 @@ from app.geolocation.model import Model
 from app.geolocation.options import LocateOptions
 from app.geolocation.queries import Queries
 from app.geolocation.ranked.questions import TOWN_KM
+from app.geolocation.regions import Region
 from app.relevance.batch import Batch, Floats
 from indexing.posts import NOBODY, Columns
 
@@ -43,7 +45,7 @@ def find_centroids(batch: Batch) -> Centroids:
 
 
 def positions(
-    batch: Batch, centroids: Centroids, model: Model | None, *, assume_local: bool
+    batch: Batch, centroids: Centroids, region: Region | None, *, assume_local: bool
 ) -> Positions:
     table = np.full((5, len(batch)), np.nan)
 
@@ -57,46 +59,39 @@ def positions(
     put(is_town, lat, (lon + 180) % 360 - 180, Source.PLACE, np.nan, reach[is_town])
 
     tagged = ~np.isnan(batch.lat)
-    if model:
+    if region:
         # A venue's box is already better than a prediction.
         open_rows = np.flatnonzero(~tagged & (batch.is_retweet == 0) & ~(reach <= 1))
         for start in range(0, len(open_rows), CHUNK):
             rows = open_rows[start : start + CHUNK]
-            queries = _queries(batch[rows], model)
-            # A disaster's stream comes from all over the world.
-            is_local = assume_local | (queries.author != NOBODY) | ~np.isnan(queries.box[:, 0])
-            if is_local.any():
-                found = model.answer(queries[is_local], LocateOptions())
-                assert found.confidence is not None
-                assert found.radius_km is not None
-                radius = np.maximum(found.radius_km, found.is_place * CENTROID_RADIUS_KM)
-                sure = found.answered
-                put(
-                    rows[is_local][sure],
-                    found.lat[sure],
-                    found.lon[sure],
-                    Source.PREDICTED,
-                    found.confidence[sure],
-                    radius[sure],
-                )
+            sure, *values = region.ask(functools.partial(_predict, batch[rows], assume_local))
+            put(rows[sure], *values)
 
-    points = zip(batch.lat[tagged].tolist(), batch.lon[tagged].tolist(), strict=True)
-    is_centroid = np.array(
-        [p in centroids or bool(model and model.is_centroid(*p)) for p in points], bool
-    )
+    lat, lon = batch.lat[tagged], batch.lon[tagged]
+    points = zip(lat.tolist(), lon.tolist(), strict=True)
+    known = region.model.centroids if region else frozenset()
+    is_centroid = np.array([point in centroids or point in known for point in points], bool)
     source = np.where(is_centroid, Source.PLACE, Source.GEOTAG)
-    put(
-        tagged,
-        batch.lat[tagged],
-        batch.lon[tagged],
-        source,
-        np.nan,
-        np.where(is_centroid, CENTROID_RADIUS_KM, np.nan),
-    )
+    put(tagged, lat, lon, source, np.nan, np.where(is_centroid, CENTROID_RADIUS_KM, np.nan))
     return Positions(*table)
 
 
-def _queries(batch: Batch, model: Model) -> Queries:
-    author = np.array(list(map(model.authors.number, batch.user, batch.user_id)), int)
+def _predict(
+    batch: Batch, assume_local: bool, model: Model
+) -> tuple[NDArray[np.intp], *tuple[Floats | float, ...]]:
+    """The rows that get a confident answer, then the columns of their Positions."""
+    author = model.authors.numbers(list(zip(batch.user, batch.user_id, strict=True)))
     is_named = np.array(list(map(bool, batch.author)))
-    return Queries(batch.text, author, is_named, batch.created_at, batch.box, batch.is_retweet > 0)
+    queries = Queries(
+        batch.text, author, is_named, batch.created_at, batch.box, batch.is_retweet > 0
+    )
+    # A disaster's stream comes from all over the world.
+    local = np.flatnonzero(assume_local | (author != NOBODY) | ~np.isnan(batch.west))
+    if not local.size:
+        return local, *[np.nan] * 5
+    found = model.answer(queries[local], LocateOptions())
+    assert found.confidence is not None
+    assert found.radius_km is not None
+    radius, sure = np.maximum(found.radius_km, found.is_place * CENTROID_RADIUS_KM), found.answered
+    where = found.lat[sure], found.lon[sure]
+    return local[sure], *where, Source.PREDICTED, found.confidence[sure], radius[sure]

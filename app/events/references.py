@@ -13,6 +13,7 @@ from app.settings import Settings
 
 # A key starts with one of these. Only `reference` makes keys, so no request can name a file.
 URL, FILE, UPLOAD, REFUSED = "url:", "file:", "upload:", "refused:"
+_LONGEST_NAME = 2_048  # in bytes; PostgreSQL cannot index much more
 _INLINE = re.compile(r"data:[^,]*;base64,")
 
 
@@ -35,13 +36,15 @@ def reference(name: str, folder: Path | None, settings: Settings, *, fetch: bool
             return Reference.of_upload(thumbnail(base64.b64decode(name[inline.end() :]), settings))
         except ValueError:
             return Reference.of_upload(Problem.BROKEN)
+    if len(name.encode()) > _LONGEST_NAME:
+        return Reference(name, REFUSED + digest(name.encode()), Problem.NOT_ALLOWED)
     if name.startswith(UPLOAD):  # from an export; this event may hold it
         return Reference(name, name, Problem.MISSING)
     if name.lower().startswith(("https://", "http://")):
         return Reference(name, URL + name, Problem.PENDING if fetch else Problem.NOT_FETCHED)
-    if folder and "\0" not in name:
+    if folder:
         root = os.path.abspath(folder)  # noqa: PTH100  links that the user made are followed
         path = Path(os.path.normpath(Path(root, name.replace("\\", "/"))))
-        if path.is_relative_to(root):
+        if path.is_relative_to(root) and len(path.as_uri()) <= _LONGEST_NAME:
             return Reference(name, f"{FILE}{path.as_uri()}", Problem.PENDING)
     return Reference(name, REFUSED + name, Problem.NOT_ALLOWED)

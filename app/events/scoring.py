@@ -1,20 +1,20 @@
 """Keeping an event's stored scores current: catching up, and refitting."""
 
-import contextlib
+import functools
 import time
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
-from filelock import FileLock
 
 from app.errors import NotFoundError
-from app.events import store
-from app.events.database import Database
 from app.events.definition import Definition
 from app.events.fit import Fit, Learnt, Scorer, Surroundings
-from app.events.schema import fits, scores, state, tweets, weather
-from app.geolocation.regions import Regions
+from app.events.storage import store
+from app.events.storage.database import Database
+from app.events.storage.schema import fits, scores, state, tweets, weather
+from app.geolocation.regions import Region, Regions
 from app.progress import counting
 from app.relevance.geo.stations import Stations
 from app.relevance.geo.track import Fix, Track
@@ -54,7 +54,7 @@ class Scoring:
             store.put_scores(connection, now.fit, chunk, self.scorer(connection)(chunk.batch))
         connection.execute(state.update().values(scored=now.revision))
 
-    def alone(self) -> FileLock:
+    def alone(self) -> AbstractContextManager[object]:
         """Waits until no other thread or process is refitting, and keeps them waiting."""
         return self._database.exclusively("refit")
 
@@ -64,7 +64,7 @@ class Scoring:
         if fit.image.scale:
             ends = connection.execute(sa.select(sa.func.min(best), sa.func.max(best))).one()
             due = ImageScorer.fit(np.array(ends, float), fit.definition.image_scaling) != fit.image
-            store.advance(connection, rescorings=due)
+            store.advance(connection, rescorings=int(due))
 
     def refit(self, *, force: bool = False) -> None:
         """If one is due: fit, score everything beside the old scores, then switch. Be `alone`."""
@@ -114,15 +114,17 @@ class Scoring:
             map(Fix.model_validate, connection.execute(sa.select(state.c.track)).scalar_one())
         )
         readings = np.array(list(map(tuple, connection.execute(sa.select(weather)))), float)
-        region = None
-        if definition.region:
-            with contextlib.suppress(NotFoundError):  # a deleted region must not stop the stream
-                region = self._regions.open(definition.region).model
         return Surroundings(
             Track.of(fixes) if fixes else None,
             Stations.of(readings) if readings.size else None,
-            region,
+            functools.partial(self._region, definition.region),
         )
+
+    def _region(self, name: str | None) -> Region | None:
+        try:
+            return self._regions.open(name) if name else None
+        except NotFoundError:  # a deleted region must not stop the stream
+            return None
 
 
 def _read_fit(connection: sa.Connection, number: int) -> Fit:

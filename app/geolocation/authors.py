@@ -1,27 +1,37 @@
 """Telling which tweets share an author, whether they name a handle, an id or both."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import orjson
+import numpy as np
+from numpy.typing import NDArray
 
 from app.tweets.record import Tweet, plain_handle
 from indexing.posts import NOBODY
+from indexing.ragged import Ints
+from indexing.table import Table, keys_of
+
+Byline = tuple[str | None, str | None]  # a handle and an id
 
 
+def bylines(tweets: Iterable[Tweet]) -> list[Byline]:
+    return [(tweet.user, tweet.user_id) for tweet in tweets]
+
+
+@dataclass(frozen=True)
 class Authors:
     """Numbers the authors of a region. An id outranks a handle, which can change hands."""
 
-    def __init__(self, ids: dict[str, int], handles: dict[str, int]) -> None:
-        self._ids, self._handles = ids, handles
-        self._identified = frozenset(ids.values())
-        self.count = len(self._identified | set(handles.values()))
+    numbers_by_name: Table  # mapped from disk, since a large region has millions
+    identified: int  # the numbers below this are of authors whose id is known
+    count: int
 
     @classmethod
-    def of(cls, tweets: Iterable[Tweet]) -> Self:
-        """From tweets in time order, so that a handle goes to its latest owner."""
-        named = [(plain_handle(tweet.user), tweet.user_id) for tweet in tweets]
+    def of(cls, signed: Iterable[Byline]) -> Self:
+        """From bylines in time order, so that a handle goes to its latest owner."""
+        named = [(plain_handle(user), user_id) for user, user_id in signed]
         ids: dict[str, int] = {}
         handles: dict[str, int] = {}
         for handle, user_id in named:
@@ -35,29 +45,39 @@ class Authors:
             if handle and not user_id and handle not in handles and handle not in ids
         )
         handles |= {handle: number for number, handle in enumerate(unlinked, start=len(ids))}
-        return cls(ids, handles)
+        keys = np.concatenate([_keys("#", ids), _keys("@", handles)])
+        numbers, order = np.array([*ids.values(), *handles.values()], int), keys.argsort()
+        table = Table(keys[order], np.append(numbers[order], NOBODY))
+        return cls(table, len(ids), len(ids) + len(unlinked))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls(**orjson.loads(path.read_bytes()))
+    def load(cls, folder: Path) -> Self:
+        return cls(Table.load(folder), *np.load(folder / "counts.npy").tolist())
 
-    def save(self, path: Path) -> None:
-        path.write_bytes(orjson.dumps({"ids": self._ids, "handles": self._handles}))
+    def save(self, folder: Path) -> None:
+        self.numbers_by_name.save(folder)
+        np.save(folder / "counts.npy", [self.identified, self.count])
 
-    def number(self, user: str | None, user_id: str | None = None) -> int:
-        """The author's number, or NOBODY. `user` may hold an id, as some exports have it."""
-        if user_id in self._ids:
-            return self._ids[user_id]
-        handle = plain_handle(user) or user_id or ""
-        number = self._handles.get(handle, self._ids.get(handle, NOBODY))
-        is_someone_else = user_id and number in self._identified
-        return NOBODY if is_someone_else else number
+    def numbers(self, signed: Sequence[Byline]) -> Ints:
+        """Each author's number, or NOBODY. A handle may be an id, as some exports have it."""
+        ids = [user_id or "" for _, user_id in signed]
+        handles = [plain_handle(user) or user_id or "" for user, user_id in signed]
+        keys = _keys("#", ids), _keys("@", handles), _keys("#", handles)
+        by_id, by_handle, by_handle_as_id = map(self.numbers_by_name.look_up, keys)
+        by_name = np.where(by_handle == NOBODY, by_handle_as_id, by_handle)
+        is_someone_else = np.fromiter(map(bool, ids), bool) & (by_name < self.identified)
+        return np.where((by_id != NOBODY) | is_someone_else, by_id, by_name)
 
-    def matcher(self, users: Collection[str]) -> Callable[[Tweet], bool]:
-        """A test for tweets by any of these people, under any handle or id that they have had."""
-        names = set(map(plain_handle, users)) - {""}
-        numbers = set(map(self.number, users)) - {NOBODY}
-        return lambda tweet: (
-            not names.isdisjoint([plain_handle(tweet.user), plain_handle(tweet.user_id)])
-            or self.number(tweet.user, tweet.user_id) in numbers
-        )
+
+def are_by(users: Collection[str], signed: Sequence[Byline]) -> list[bool]:
+    """Which bylines, in time order, are of these people, under any handle or id they have had."""
+    authors, names = Authors.of(signed), set(map(plain_handle, users)) - {""}
+    theirs = set(authors.numbers([(user, None) for user in users]).tolist()) - {NOBODY}
+    return [
+        number in theirs or not names.isdisjoint(map(plain_handle, byline))
+        for byline, number in zip(signed, authors.numbers(signed).tolist(), strict=True)
+    ]
+
+
+def _keys(kind: str, names: Iterable[str]) -> NDArray[np.uint64]:
+    return keys_of((kind + name).encode(errors="replace") for name in names)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from app.geolocation.answers import Answers, Reason, first_reason
 from app.geolocation.searching import describe_hits
-from indexing.point_index import PointIndex
+from indexing.backend import Documents
 from indexing.similarities import Similarity
 
 SIMILARITY = Similarity.LMD
@@ -13,7 +13,7 @@ _CELLS_EXPLAINED = 5
 
 
 def locate(
-    cells: PointIndex, terms: NDArray[np.object_], similarity: Similarity, *, explain: bool = False
+    cells: Documents, terms: NDArray[np.object_], similarity: Similarity, *, explain: bool = False
 ) -> Answers:
     hits = cells.search(terms.tolist(), similarity, _CELLS_EXPLAINED if explain else 1)
     best = hits.points[:, 0]

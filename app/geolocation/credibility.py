@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.geolocation.method import MAX_TOP_N
-from indexing.point_index import PointIndex
+from indexing.backend import Documents
 from indexing.posts import NOBODY, Posts
 from indexing.similarities import Similarity
 from indexing.sphere import NEAR_KM, distance_km
@@ -37,7 +37,7 @@ class Credibility:
     _weights: dict[tuple[Similarity, int], NDArray[np.float64]] = field(default_factory=dict)
 
     @classmethod
-    def measure(cls, tweets: PointIndex, validation: Posts, author_count: int) -> Self:
+    def measure(cls, tweets: Documents, validation: Posts, author_count: int) -> Self:
         """`tweets` must not hold the validation tweets."""
         rankings = {kind: _rankings(tweets, validation, kind) for kind in Similarity}
         return cls(rankings, author_count)
@@ -63,7 +63,7 @@ class Credibility:
         return self._weights[similarity, top_n]
 
 
-def _rankings(tweets: PointIndex, validation: Posts, similarity: Similarity) -> NDArray[np.void]:
+def _rankings(tweets: Documents, validation: Posts, similarity: Similarity) -> NDArray[np.void]:
     hits = tweets.search(validation.terms.tolist(), similarity, MAX_TOP_N)
     km = distance_km(
         hits.points["lat"], hits.points["lon"], validation.lat[:, None], validation.lon[:, None]

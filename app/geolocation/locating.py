@@ -64,7 +64,7 @@ def locate_rows(
 def locate(region: Region, tweets: list[Tweet], options: LocateOptions) -> list[Location]:
     if not tweets:
         return []
-    answers = region.model.answer(Queries.of(tweets, region.model.authors), options)
+    answers = region.ask(lambda model: model.answer(Queries.of(tweets, model.authors), options))
     blank = _blank(region, options)
     locations = [
         blank | {"id": tweet.id} | fields
@@ -73,13 +73,12 @@ def locate(region: Region, tweets: list[Tweet], options: LocateOptions) -> list[
     if options.prefer_geotag:
         for number, tweet in enumerate(tweets):
             if tweet.lat is not None and tweet.lon is not None:
+                is_centroid = (tweet.lat, tweet.lon) in region.model.centroids
                 locations[number] = blank | {
                     "id": tweet.id,
                     "lat": tweet.lat,
                     "lon": tweet.lon,
-                    "precision": "place"
-                    if region.model.is_centroid(tweet.lat, tweet.lon)
-                    else "point",
+                    "precision": "place" if is_centroid else "point",
                     "cell": grid.name_of(int(grid.cell_of(tweet.lat, tweet.lon))),
                     "method": "geotag",
                 }

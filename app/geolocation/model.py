@@ -1,9 +1,8 @@
-"""Everything that is learnt from a set of geotagged tweets, kept in one folder."""
+"""Everything that is learnt from a set of geotagged tweets."""
 
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from app.errors import InvalidInputError
 from app.geolocation import baseline, vote
 from app.geolocation.answers import Answers, Reason
-from app.geolocation.authors import Authors
+from app.geolocation.authors import Authors, bylines
 from app.geolocation.centroids import on_centroids
 from app.geolocation.credibility import Credibility
 from app.geolocation.footprint import Footprint
@@ -24,7 +23,9 @@ from app.geolocation.searching import describe_hits, hit_record
 from app.progress import Steps
 from app.tweets.record import Tweet
 from indexing.analysis import analyse
-from indexing.point_index import PointIndex
+from indexing.backend import Backend
+from indexing.embedded.backend import Embedded
+from indexing.points import CELLS, TWEETS, index_cells, index_tweets
 from indexing.posts import Posts
 
 MIN_TWEETS = 10
@@ -35,26 +36,29 @@ _MAX_HELD_OUT = 5_000  # each is searched to Top-50 under five similarities
 class Model:
     """Opens all its files at once, so that it outlives the deletion of its folder."""
 
-    def __init__(self, folder: Path) -> None:
-        self.authors = Authors.load(folder / "authors.json")
+    def __init__(self, backend: Backend) -> None:
+        folder, self.check = backend.folder, backend.check
+        self.authors = Authors.load(folder / "authors")
         self.footprint = Footprint.load(folder / "footprint.npy")
-        self._centroids = frozenset(map(tuple, np.load(folder / "centroids.npy").tolist()))
-        self.ranked = Ranked(folder / "ranked")
-        self._tweets = PointIndex(folder / "tweets")
-        self._cells = PointIndex(folder / "cells")
+        self.centroids = frozenset(map(tuple, np.load(folder / "centroids.npy").tolist()))
+        self.ranked = Ranked(backend)
+        self._tweets, self._cells = backend.documents(TWEETS), backend.documents(CELLS)
         self._credibility = Credibility.load(folder / "credibility", self.authors.count)
 
     @classmethod
-    def build(cls, folder: Path, tweets: Sequence[Tweet], validation: Sequence[Tweet] = ()) -> Self:
+    def build(
+        cls, backend: Backend, tweets: Sequence[Tweet], validation: Sequence[Tweet] = ()
+    ) -> Self:
         """Learn from geotagged tweets in time order.
 
         Credibility is measured on `validation`, or else on the newest tweets before they too are
         indexed.
         """
+        folder = backend.folder
         with Steps(3) as steps, ThreadPoolExecutor(1) as beside:
             steps.start("analysing")
-            authors = Authors.of(tweets)
-            authors.save(folder / "authors.json")
+            authors = Authors.of(bylines(tweets))
+            authors.save(folder / "authors")
             queries, posts = _columns(tweets, authors)
             Footprint.of(posts.lat, posts.lon).save(folder / "footprint.npy")
             centroids = np.column_stack([posts.lat, posts.lon])[posts.is_place]
@@ -62,23 +66,21 @@ class Model:
 
             steps.start("indexing")
             records = list(map(hit_record, tweets))
-            index = PointIndex.of_tweets(folder / "tweets", posts, records)
-            PointIndex.of_cells(folder / "cells", posts)
+            index = index_tweets(backend, posts, records)
+            index_cells(backend, posts)
             if validation:
                 _, held_out = _columns(validation, authors)
             else:
                 older = len(posts) - min(int(len(posts) * _HELD_OUT_SHARE), _MAX_HELD_OUT)
-                index, held_out = (
-                    PointIndex.of_tweets(folder / "older", posts[:older]),
-                    posts[older:],
-                )
+                index = index_tweets(Embedded(folder / "older"), posts[:older])
+                held_out = posts[older:]
 
             steps.start("training")
             credibility = beside.submit(Credibility.measure, index, held_out, authors.count)
-            train(folder / "ranked", posts, queries, records, authors.count)
+            train(backend, posts, queries, records, authors.count)
             credibility.result().save(folder / "credibility")
         shutil.rmtree(folder / "older", ignore_errors=True)
-        return cls(folder)
+        return cls(backend)
 
     def answer(self, queries: Queries, options: LocateOptions) -> Answers:
         answers = self._by_method(queries, options)
@@ -95,9 +97,6 @@ class Model:
         similarity = options.similarity or default
         hits = index.search(analyse([text]), similarity, options.top_n, records=of_tweets)
         return describe_hits(hits)[0]
-
-    def is_centroid(self, lat: float, lon: float) -> bool:
-        return (lat, lon) in self._centroids
 
     def _by_method(self, queries: Queries, options: LocateOptions) -> Answers:
         if options.chosen_method is Method.RANKED:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation.authors import Authors
+from app.geolocation.authors import Authors, bylines
 from app.tweets.record import Tweet
 from indexing.posts import Columns
 
@@ -29,7 +29,7 @@ class Queries(Columns):
     def of(cls, tweets: Sequence[Tweet], authors: Authors) -> Self:
         return cls(
             texts=np.array([tweet.text for tweet in tweets], object),
-            author=np.array([authors.number(tweet.user, tweet.user_id) for tweet in tweets], int),
+            author=authors.numbers(bylines(tweets)),
             names_author=np.array([bool(tweet.user or tweet.user_id) for tweet in tweets], bool),
             time=np.array([t.created_at and t.created_at.timestamp() for t in tweets], float),
             box=np.array([tweet.place_bbox or _NO_BOX for tweet in tweets], float).reshape(-1, 4),

@@ -1,20 +1,30 @@
 """The regions in a data folder: building, changing, listing and opening them."""
 
+import functools
 import threading
 from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from app.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableDataError
+from app.errors import (
+    ConflictError,
+    InvalidInputError,
+    NotFoundError,
+    UnavailableError,
+    UnreadableDataError,
+)
 from app.files import checked_name
-from app.geolocation.authors import Authors
+from app.geolocation.authors import are_by, bylines
+from app.geolocation.backends import Backends, engine_errors
 from app.geolocation.manifest import Manifest, bounding_box
 from app.geolocation.model import MIN_TWEETS, Model, in_time_order, require_enough
 from app.geolocation.versions import Versions
 from app.settings import Settings
 from app.tweets.record import Tweet
 from indexing import jvm
+from indexing.backend import EngineError
 
 T = TypeVar("T")
 
@@ -27,6 +37,17 @@ class Region:
     folder: Path
     manifest: Manifest
     model: Model
+    reopen: Callable[[], "Region"]
+
+    def ask(self, question: Callable[[Model], T]) -> T:
+        """OpenSearch drops a replaced version's indexes at once. The new version then answers."""
+        with engine_errors():
+            try:
+                return question(self.model)
+            except EngineError:
+                if (current := self.reopen()).folder == self.folder:
+                    raise
+        return current.ask(question)
 
 
 @dataclass(frozen=True)
@@ -41,6 +62,7 @@ class Change:
 class Regions:
     def __init__(self, settings: Settings) -> None:
         self._root = settings.home / "regions"
+        self._backends = Backends(settings)
         jvm.limit_heap(settings.jvm_heap_mb)
         self._opened: dict[str, Region] = {}
         self._opening = threading.Lock()
@@ -72,9 +94,8 @@ class Regions:
         synthetic: bool = False,
     ) -> Change:
         """`deleted` are ids to leave out, and may grow while the tweets are read."""
-        versions = self._versions(name)
-        with versions.locked():
-            if versions.current() and not replace:
+        with self._locked(name):
+            if self._versions(name).current() and not replace:
                 raise ConflictError(
                     f"region {name!r} exists; pass --replace to build it anew, or use region add"
                 )
@@ -86,7 +107,7 @@ class Regions:
 
     def add(self, name: str, tweets: Iterable[Tweet], deleted: Collection[str] = ()) -> Change:
         """Add geotagged tweets; one whose key is already there replaces the old one."""
-        with self._versions(name).locked():
+        with self._locked(name):
             before, kept = self.manifest(name), self._read(name, _source)
             new, skipped = distinct_geotagged(tweets)
             removed = len(kept.keys() & deleted)
@@ -100,10 +121,10 @@ class Regions:
 
     def forget(self, name: str, ids: Collection[str], users: Collection[str]) -> Change:
         """Rebuild without these tweets and these authors' tweets, and delete the older files."""
-        with self._versions(name).locked():
+        with self._locked(name):
             before, tweets = self.manifest(name), list(self._read(name, _source).values())
-            is_theirs, unwanted = Authors.of(tweets).matcher(users), set(ids)
-            kept = [tweet for tweet in tweets if tweet.id not in unwanted and not is_theirs(tweet)]
+            marked, unwanted = zip(tweets, are_by(users, bylines(tweets)), strict=True), set(ids)
+            kept = [tweet for tweet, theirs in marked if not theirs and tweet.id not in unwanted]
             if len(kept) == len(tweets):
                 raise NotFoundError(f"region {name!r} holds no tweet with that id or author")
             if len(kept) < MIN_TWEETS:
@@ -115,22 +136,22 @@ class Regions:
         return Change(manifest, removed=len(tweets) - len(kept))
 
     def delete(self, name: str) -> None:
-        versions = self._versions(name)
-        with versions.locked():
+        with self._locked(name):
             self._current(name)
-            versions.clear()
+            self._versions(name).clear()
 
     def _write(self, name: str, tweets: Iterable[Tweet], *, synthetic: bool) -> Manifest:
         ordered = in_time_order(list(tweets))
         times = [tweet.created_at for tweet in ordered if tweet.created_at]
-        with self._versions(name).writing() as folder:
+        with self._versions(name).writing() as folder, engine_errors():
+            backend = self._backends.for_new(folder)
             with (folder / _SOURCE).open("w", encoding="utf-8") as source:
                 for tweet in ordered:
                     print(
                         tweet.model_dump_json(include=_SOURCE_FIELDS, exclude_defaults=True),
                         file=source,
                     )
-            model = Model.build(folder, ordered)
+            model = Model.build(backend, ordered)
             manifest = Manifest(
                 name=name,
                 version=self._last_version(name) + 1,
@@ -144,6 +165,7 @@ class Regions:
                 ranked=model.ranked.report,
             )
             manifest.save(folder)
+        self._backends.publish(folder)
         return manifest
 
     def _last_version(self, name: str) -> int:
@@ -154,7 +176,11 @@ class Regions:
 
     def _load(self, name: str, folder: Path) -> Region:
         if name not in self._opened or self._opened[name].folder != folder:
-            self._opened[name] = Region(folder, _manifest(name, folder), Model(folder))
+            manifest, reopen = _manifest(name, folder), functools.partial(self.open, name)
+            with engine_errors():
+                self._opened[name] = Region(
+                    folder, manifest, Model(self._backends.of(folder)), reopen
+                )
         return self._opened[name]
 
     def _read(self, name: str, read: Callable[[Path], T]) -> T:
@@ -163,7 +189,7 @@ class Regions:
             folder = self._current(name)
             try:
                 return read(folder)
-            except UnreadableDataError:
+            except (UnreadableDataError, UnavailableError):
                 raise
             except Exception as error:  # numpy, Lucene and pydantic each fail in their own way
                 if folder == self._current(name):
@@ -189,6 +215,9 @@ class Regions:
         if names := self.names():
             return f"the regions are {', '.join(names)}"
         return "no region has been built yet: run geosift region build NAME FILE, or geosift demo"
+
+    def _locked(self, name: str) -> AbstractContextManager[None]:
+        return self._versions(name).locked(self._backends.discard)
 
     def _versions(self, name: str) -> Versions:
         return Versions(self._root / checked_name("region", name))

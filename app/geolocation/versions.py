@@ -2,14 +2,13 @@
 
 import os
 import secrets
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from app.errors import ConflictError
+from app.errors import ConflictError, UnavailableError
 from app.files import flush, replacing
 
 _POINTER = "CURRENT"
@@ -26,7 +25,7 @@ class Versions:
             return None
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, discard: Callable[[Path], None]) -> Iterator[None]:
         """The sole right to write. Whatever is not current, a killed build's remains too, goes."""
         # Authors' histories can show where people live.
         self._root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -41,8 +40,11 @@ class Versions:
         with lock:
             try:
                 yield
-            finally:
-                self._sweep()
+            except BaseException:
+                with suppress(UnavailableError):  # the first failure says more
+                    self._sweep(discard)
+                raise
+            self._sweep(discard)
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
@@ -58,13 +60,13 @@ class Versions:
         """Leave no version current. Hold the lock."""
         (self._root / _POINTER).unlink()
 
-    def _sweep(self) -> None:
+    def _sweep(self, discard: Callable[[Path], None]) -> None:
         current = self.current()
         if current and not current.is_dir():
             return  # the pointer is damaged: any of these may be the only copy
         for path in list(self._root.glob("*")):
             if path.is_dir() and path != current:
-                shutil.rmtree(path)
+                discard(path)
             elif path.is_file() and path.name != _POINTER:
                 path.unlink()
         if not current and self._root.is_dir():

@@ -9,7 +9,7 @@ from app.geolocation.answers import Answers, Reason, first_reason
 from app.geolocation.credibility import Credibility
 from app.geolocation.searching import describe_hits
 from indexing import grid
-from indexing.point_index import PointIndex
+from indexing.backend import Documents
 from indexing.similarities import Similarity
 
 SIMILARITY = Similarity.IDF
@@ -30,7 +30,7 @@ def winner(cells: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np
 
 
 def locate(
-    tweets: PointIndex,
+    tweets: Documents,
     credibility: Credibility,
     terms: NDArray[np.object_],
     similarity: Similarity,

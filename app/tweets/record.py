@@ -22,7 +22,7 @@ MAX_IMAGES = 20
 _LONGEST_LITERAL = 2**17  # as for any cell; a syntax tree is hundreds of times its text
 _ANTARCTIC, _ARCTIC = -60, 72  # the latitudes between which nearly everyone lives
 
-_HALF_EMOJI = re.compile("[\ud800-\udfff]")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _DAMAGED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 _WHOLE_NUMBER = re.compile(r"""(?:=?["'])?(\d+)(?:\.0)?["']?""")
 _BETWEEN_IMAGES = re.compile(r"\||\n|[\s,;](?=https?://)|(?<=\.\w{3})[,;]|(?<=\.\w{4})[,;]")
@@ -30,8 +30,8 @@ _THOUSANDS = re.compile(r"(?<=\d)[,\s'](?=\d{3}\b)|(?<!\d{4})\.(?=\d{3}\b)")
 
 
 def mend_text(text: str) -> str:
-    """The text with any half of an emoji replaced, since no encoding can hold one."""
-    return text if text.isascii() else _HALF_EMOJI.sub("\ufffd", text)
+    """Replaces half an emoji, which no encoding can hold, and NUL, which PostgreSQL cannot."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def plain_handle(user: str | None) -> str:
@@ -48,7 +48,7 @@ def literal(cell: str) -> Any:
 
 
 def _text(value: Any) -> Any:
-    return mend_text(value) if isinstance(value, str) and not value.isascii() else value
+    return mend_text(value) if isinstance(value, str) else value
 
 
 def _identifier(value: Any) -> Any:

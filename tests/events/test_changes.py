@@ -1,6 +1,6 @@
-import sqlite3
+import random
+import string
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,9 +10,8 @@ from app.demo.storm import LANDFALL, TERMS, synthetic_track, synthetic_weather
 from app.errors import ConflictError, NotFoundError, UnreadableDataError
 from app.events.catalog import Events
 from app.events.definition import Definition
-from app.events.filters import Listing
-from app.events.schema import metadata
-from app.settings import Settings
+from app.events.reading.filters import Listing
+from app.events.storage.schema import metadata
 from app.tweets.record import Tweet
 from tests.samples import BAKERY, HARBOUR, STORM, add, listed, village
 
@@ -24,6 +23,7 @@ def event(events):
     return events.create("e", PLAIN)
 
 
+@pytest.mark.embedded_only
 def test_the_migrations_give_the_schema(event):
     with event.database.reading() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), metadata)
@@ -93,9 +93,9 @@ def test_a_reader_keeps_its_snapshot_through_a_refit_and_a_stale_cursor_is_refus
             view.page(by_score, cursors[0])
 
 
-def test_writers_side_by_side_lose_nothing(event, tmp_path):
+def test_writers_side_by_side_lose_nothing(event, fresh):
     def write(start):
-        own = Events(Settings(home=tmp_path / "home")).open("e")
+        own = Events(fresh.settings).open("e")
         for at in range(start, 600, 60):
             add(own, STORM[at : at + 20])
             assert STORM[at].id in {tweet["id"] for tweet in listed(own)}
@@ -131,24 +131,52 @@ def test_short_reports_without_authors_are_not_copies(event):
 
 
 @pytest.mark.parametrize("model", ["word2vec", "semantic"])
-def test_forget_leaves_no_trace_on_disk(events, encoder, tmp_path, model):
-    def traces():
-        files = [path.read_bytes().lower() for path in tmp_path.rglob("*") if path.is_file()]
-        return {
-            mark for mark in (b"qqzzxxvv", b"hiddenhandle") for content in files if mark in content
-        }
-
+def test_forget_leaves_no_trace_on_disk(events, encoder, traces, model):
+    marks = (b"qqzzxxvv", b"hiddenhandle")
     event = events.create("e", Definition(terms=TERMS, text_model=model))
     secrets = [
         Tweet(user="HiddenHandle", created_at=LANDFALL, text=f"odessa qqzzxxvv is on fire {n}")
         for n in range(12)
     ]
     add(event, STORM[500:1000] + secrets)
-    assert len(traces()) == 2
+    assert len(traces(*marks)) == 2
     assert event.forget([], ["@hiddenhandle"]) == 12
-    assert (traces(), len(listed(event))) == (set(), 500)
+    assert (traces(*marks), len(listed(event))) == (set(), 500)
     with pytest.raises(NotFoundError):
         event.forget(["absent"], [""])
+
+
+def test_forgetting_an_id_spares_the_next_owner_of_its_handle(event):
+    signed = [("ann", "1"), ("anna", "1"), ("ann", "2")]
+    add(event, [Tweet(user=user, user_id=key, text=f"by {user}{key}") for user, key in signed])
+    assert event.forget([], ["1"]) == 2
+    assert [tweet["user_id"] for tweet in listed(event)] == ["2"]
+
+
+def test_an_event_stops_using_what_its_region_has_forgotten(events, regions):
+    regions.build("village", village())
+    event = events.create("e", PLAIN.model_copy(update={"region": "village"}))
+    add(event, [Tweet(id="before", user="villager1", text="good morning")])
+    regions.forget("village", [], ["villager1"])
+    add(event, [Tweet(id="after", user="villager1", text="good evening")])
+    assert [tweet["location_source"] for tweet in listed(event)] == ["predicted", None]
+
+
+def test_names_that_differ_only_in_case_or_at_the_end_are_different_events(events):
+    names = ["E", "a-b", "a_b", "e", "x" * 63 + "1", "x" * 63 + "2"]
+    for name in names:
+        add(events.create(name, PLAIN), [Tweet(text=name)])
+    assert [listed(events.open(name))[0]["text"] for name in events.names()] == names
+
+
+def test_odd_values_are_stored_and_found(event):
+    noise = "".join(random.Random(0).choices(string.ascii_letters, k=9_000))
+    odd = Tweet(id="a\0%s", text=f"\0 Café #Flooding the_end {noise}", images=[f"https://{noise}"])
+    add(event, [odd, Tweet(text="other", followers_count=2**52)])
+    [found] = listed(event, q="cafe FLOODS the end")
+    assert (found["id"], found["text"]) == (odd.id, odd.text)
+    assert found["unscored"]["image"] == "not_allowed"
+    assert listed(event, q="other")[0]["followers_count"] == 2**52
 
 
 def test_positions_join_the_two_papers(events, regions):
@@ -188,12 +216,16 @@ def test_a_failed_creation_leaves_nothing(events, event):
     assert events.names() == ["e"]
 
 
-def test_damaged_and_newer_events_get_a_message(event, tmp_path):
-    with closing(sqlite3.connect(event.database.path)) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = 'future'")
+def test_a_newer_event_gets_a_message(event, fresh):
+    with event.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = 'future'")
     with pytest.raises(UnreadableDataError, match="newer geosift"):
-        Events(Settings(home=tmp_path / "home")).open("e")
-    event.database.path.write_bytes(b"torn" * 2000)
+        Events(fresh.settings).open("e")
+
+
+@pytest.mark.embedded_only
+def test_a_damaged_event_gets_a_message(event, fresh):
+    (fresh.home / "events" / "e.db").write_bytes(b"torn" * 2000)
     with pytest.raises(UnreadableDataError, match="damaged"):
         listed(event)
 

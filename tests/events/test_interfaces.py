@@ -1,13 +1,12 @@
 import json
 import re
 import subprocess
-import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from app.demo.storm import synthetic_track, synthetic_weather
-from benchmarks.harness import Geosift, write
+from benchmarks.harness import Geosift, wait_until, write
 from tests.interfaces.test_problems import assert_problem
 from tests.samples import STORM, add, listed
 
@@ -17,13 +16,6 @@ URL = "/v1/events/e"
 
 def as_json(tweets):
     return [tweet.model_dump(mode="json") for tweet in tweets]
-
-
-def eventually(check):
-    deadline = time.monotonic() + 90
-    while not check():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_an_events_life_over_http(fresh, encoder):
@@ -56,6 +48,7 @@ def test_an_events_life_over_http(fresh, encoder):
         )
         assert client.get(f"{URL}/tweets/a/1").json()["label"] is False
         assert_problem(client.put(f"{URL}/tweets/b/label", json={"related": True}), 404, "'b'")
+        assert_problem(client.get(f"{URL}/tweets/%00"), 404, "no tweet")
         assert_problem(client.post(f"{URL}/tweets", json=[{}]), 422, "no row is usable")
         assert_problem(client.put(URL, json={"terms": []}), 422, "terms")
         assert_problem(client.put(f"{URL}/track", content="nonsense"), 422, "lat")
@@ -73,7 +66,7 @@ def test_a_server_refits_in_the_background_and_answers_meanwhile(fresh):
             assert client.get(f"{URL}/tweets?limit=1").json()["total"] == 1050
             return client.get(URL).json()["fitted_tweets"] == 1050
 
-        eventually(has_switched)
+        wait_until(has_switched)
 
 
 def test_an_events_life_on_the_command_line(fresh, tmp_path):
@@ -122,7 +115,7 @@ def test_add_follows_a_live_pipe_and_a_kill_loses_nothing_stored(fresh, events, 
     with fresh.start("event", "add", "e", "-", stdin=subprocess.PIPE) as following:
         try:
             print(first, end="", file=following.stdin, flush=True)
-            eventually(lambda: listed(events.open("e")))
+            wait_until(lambda: listed(events.open("e")))
         finally:
             following.kill()
     assert listed(events.open("e"))[0]["text"] == "odessa"

@@ -2,7 +2,7 @@ import pytest
 
 from app.errors import UnavailableError
 from app.events.definition import Definition
-from app.events.mapping import MapOptions, map_of
+from app.events.reading.mapping import MapOptions, map_of
 from app.geolocation.geocoder import Geocoder
 from app.tweets.record import Tweet
 from tests import samples

@@ -7,10 +7,8 @@ from app.errors import NotFoundError
 from app.events.catalog import Events
 from app.events.definition import Definition
 from app.relevance.image.classifier import Classifier
-from app.settings import Settings
 from app.tweets.record import Tweet
 from app.tweets.rows import Row
-from benchmarks.harness import Geosift
 from tests import samples
 from tests.pictures import BEACH, FLOOD, WRECK, inline, install_model, picture
 
@@ -18,10 +16,9 @@ PLAIN = {"terms": ["irma"], "text_model": "word2vec", "image_model": "colour"}
 
 
 @pytest.fixture
-def make(tmp_path):
-    install_model(tmp_path / "home")
-    events = lambda: Events(Settings(home=tmp_path / "home"))  # noqa: E731
-    return lambda **choices: events().create("e", Definition(**PLAIN | choices))
+def make(fresh):
+    install_model(fresh.home)
+    return lambda **choices: Events(fresh.settings).create("e", Definition(**PLAIN | choices))
 
 
 def add(event, folder=None, **images):
@@ -141,18 +138,18 @@ def test_the_papers_scale_spans_the_events_pictures(make):
     assert scores(tweets) == {"a": 100, "b": 93, "c": 0}  # log(200/30) / log(230/30)
 
 
-def test_forget_removes_thumbnails_but_not_those_of_other_tweets(make):
+def test_forget_removes_thumbnails_but_not_those_of_other_tweets(make, traces):
     event = make()
     add(event, a=[inline(FLOOD), inline(WRECK)], b=[inline(WRECK)])
     with event.view() as view:
         own, shared = view.thumbnail("a", 0), view.thumbnail("a", 1)
     event.forget(["a"], [])
-    stored = b"".join(path.read_bytes() for path in event.database.path.parent.glob("e.db*"))
-    assert (own in stored, shared in stored) == (False, True)
+    ends = [each[-200:] for each in (own, shared)]  # a database may split a long value
+    assert traces(*ends) == {ends[1]}
 
 
-def test_the_commands_score_files_and_fetch_urls(host, tmp_path):
-    geosift = Geosift(tmp_path / "home", {"GEOSIFT_IMAGE_HOSTS": "127.0.0.1"})
+def test_the_commands_score_files_and_fetch_urls(fresh, host, tmp_path):
+    geosift = fresh.using(image_hosts="127.0.0.1")
     install_model(geosift.home)
     (tmp_path / "media").mkdir()
     (tmp_path / "media" / "a.png").write_bytes(picture(FLOOD))

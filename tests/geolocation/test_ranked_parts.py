@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.geolocation import boxes
-from app.geolocation.authors import Authors
+from app.geolocation.authors import Authors, bylines
 from app.geolocation.centroids import on_centroids
 from app.geolocation.queries import Queries, geotags
 from app.geolocation.ranked import attention, folds
@@ -21,7 +21,7 @@ from tests.samples import HISTORY
 @pytest.fixture(scope="module")
 def rehearsed(tmp_path_factory):
     tweets, scratch = HISTORY[:1000], tmp_path_factory.mktemp("folds")
-    questions = Questions.of(Queries.of(tweets, Authors.of(tweets)))
+    questions = Questions.of(Queries.of(tweets, Authors.of(bylines(tweets))))
     no_places = np.zeros(len(tweets), bool)
     posts = Posts(questions.terms, *geotags(tweets), questions.author, questions.time, no_places)
     return [

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import time
 
@@ -53,17 +54,12 @@ def test_add_upserts_by_id(regions):
 
 
 @pytest.mark.parametrize(("ids", "users"), [(["s1"], []), ([], ["@hiddenhandle"]), ([], ["31337"])])
-def test_forget_leaves_no_trace_on_disk(regions, tmp_path, ids, users):
-    def traces():
-        marks = (b"qqzzxxvv", b"hiddenhandle", b'"31337"')
-        return {
-            mark for mark in marks for path in stored(tmp_path) if mark in path.read_bytes().lower()
-        }
-
+def test_forget_leaves_no_trace_on_disk(regions, traces, ids, users):
+    marks = (b"qqzzxxvv", b"hiddenhandle", b'"31337"')
     regions.build("r", [*village(), SECRET])
-    assert len(traces()) == 3
+    assert len(traces(*marks)) == 3
     assert regions.forget("r", ids, users).removed == 1
-    assert traces() == set()
+    assert traces(*marks) == set()
     assert regions.open("r").model.search("qqzzxxvv", SearchOptions()) == []
 
 
@@ -102,15 +98,34 @@ def test_a_killed_build_leaves_the_old_version_whole(regions, fresh, tmp_path):
     assert len(list(root.glob("version-*"))) == 1
 
 
+def test_a_region_in_use_keeps_answering_when_it_is_replaced(regions):
+    regions.build("r", village())
+    opened = regions.open("r")
+    regions.add("r", [SECRET])
+    assert km_from(BAKERY, ask(opened, "sourdough")) < 1
+
+
+def test_deleting_a_copy_spares_the_original(regions, fresh):
+    regions.build("r", village())
+    shutil.copytree(fresh.home / "regions" / "r", fresh.home / "regions" / "copy")
+    assert ask(regions.open("copy"), "sourdough")["region"] == "copy"
+    regions.delete("copy")
+    assert km_from(BAKERY, ask(regions.open("r"), "sourdough")) < 1
+
+
 def test_one_writer_at_a_time(regions, tmp_path):
-    with Versions(tmp_path / "home" / "regions" / "r").locked(), pytest.raises(ConflictError):
+    with (
+        Versions(tmp_path / "home" / "regions" / "r").locked(shutil.rmtree),
+        pytest.raises(ConflictError),
+    ):
         regions.build("r", village())
 
 
+@pytest.mark.embedded_only
 def test_damaged_and_newer_regions_get_a_message(regions, tmp_path):
     regions.build("r", village())
     [manifest] = tmp_path.rglob("manifest.json")
-    (manifest.parent / "tweets" / "points.npy").write_bytes(b"torn")
+    (manifest.parent / "tweets" / "rows.npy").write_bytes(b"torn")
     with pytest.raises(UnreadableDataError, match="damaged"):
         regions.open("r")
     manifest.write_text(json.dumps({"format": 99}))

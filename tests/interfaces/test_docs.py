@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from app.cli.main import geosift
-from app.events.records import COLUMNS
+from app.events.reading.records import COLUMNS
 from app.settings import PREFIX, Settings
 
 DOCS = "".join(path.read_text("utf-8") for path in Path(__file__).parents[2].glob("docs/*.md"))

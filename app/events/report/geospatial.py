@@ -6,8 +6,8 @@ import numpy as np
 from scipy.stats import shapiro
 from sklearn.metrics import f1_score
 
+from app.events.reading.snapshot import Snapshot
 from app.events.report.sections import Chart, Section, Table
-from app.events.snapshot import Snapshot
 from app.relevance.batch import Floats
 from app.relevance.geo.functions import Function
 from app.relevance.geo.scorer import GeoScorer

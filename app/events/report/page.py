@@ -3,14 +3,14 @@
 import jinja2
 import numpy as np
 
-from app.events import store
 from app.events.event import Event
-from app.events.filters import SCORES
+from app.events.reading.filters import SCORES
+from app.events.reading.snapshot import Snapshot
+from app.events.reading.terms import hourly_terms
 from app.events.report.geospatial import geospatial
 from app.events.report.sections import Chart, Section, Table
 from app.events.report.textual import formulas, terms_by_hour
-from app.events.snapshot import Snapshot
-from app.events.terms import hourly_terms
+from app.events.storage import store
 from app.relevance.user.selection import Selection
 
 

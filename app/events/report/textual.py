@@ -7,8 +7,8 @@ import numpy as np
 from sklearn import metrics
 
 from app.events.definition import Definition
+from app.events.reading.terms import HourTerms
 from app.events.report.sections import Chart, Section, Table
-from app.events.terms import HourTerms
 from app.relevance.batch import Batch, Floats
 from app.relevance.text.word2vec import DAY, DailyWord2Vec, Formula
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation.authors import Authors
+from app.geolocation.authors import Authors, bylines
 from app.geolocation.centroids import on_centroids
 from app.geolocation.evaluation.splitting import Split
 from app.geolocation.locating import CHUNK
@@ -22,6 +22,7 @@ from app.progress import counting
 from app.settings import Settings
 from app.tweets.record import Tweet
 from indexing import grid, jvm
+from indexing.embedded.backend import Embedded
 from indexing.posts import NOBODY
 from indexing.similarities import Similarity
 from indexing.sphere import distance_km
@@ -61,16 +62,16 @@ class Trials:
 def run_trials(split: Split, settings: Settings) -> Trials:
     jvm.limit_heap(settings.jvm_heap_mb)
     with tempfile.TemporaryDirectory(prefix="geosift-") as scratch:
-        model = Model.build(Path(scratch), split.training, split.validation)
+        model = Model.build(Embedded(Path(scratch)), split.training, split.validation)
     # Twitter derives a geotagged tweet's place from its geotag, so the box would give it away.
     test = [tweet.model_copy(update={"place_bbox": None}) for tweet in split.test]
     anonymous = [tweet.model_copy(update={"user": None, "user_id": None}) for tweet in test]
     methods = counting((BASELINES | VOTES).items(), "testing", "methods")
     everyone = split.training + test
-    author = Queries.of(everyone, Authors.of(everyone)).author
+    author = Authors.of(bylines(everyone)).numbers(bylines(everyone))
     on_centroid = on_centroids([tweet.text for tweet in everyone], *geotags(everyone), author)
     author = author[-len(test) :]
-    known_as = Queries.of(test, model.authors).author
+    known_as = model.authors.numbers(bylines(test))
     return Trials(
         paper={name: _measure(model, test, options)[0] for name, options in methods},
         with_author=_ranked(model, test),
@@ -110,9 +111,8 @@ def _commonest_cells(
     """The rival that reads no text: the author's commonest cell, or else the region's."""
     cells = grid.cell_of(*geotags(split.training)).tolist()
     visits: dict[int, Counter[int]] = defaultdict(Counter)
-    for author, cell in zip(
-        Queries.of(split.training, model.authors).author.tolist(), cells, strict=True
-    ):
+    posters = model.authors.numbers(bylines(split.training)).tolist()
+    for author, cell in zip(posters, cells, strict=True):
         visits[author][cell] += 1
     visits[NOBODY] = Counter(cells)
     commonest = {author: counts.most_common(1)[0][0] for author, counts in visits.items()}

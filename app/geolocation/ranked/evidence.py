@@ -33,7 +33,6 @@ SPANS = dict(zip(Source, map(slice, _EDGES, _EDGES[1:]), strict=False))
 class Evidence:
     questions: Questions
     matches: Matches
-    venue: NDArray[np.void]  # its STATISTICS
     history: History  # the author's or, if none is named, the likeliest author's
     likeliness: NDArray[np.float32]  # of that guess; 0 if an author is named
     sites: NDArray[np.void]  # every source's side by side, as SPANS says
@@ -45,7 +44,7 @@ class Evidence:
 
 def gather(index: ClueIndex, questions: Questions, *, records: bool = False) -> Evidence:
     count = len(questions)
-    matches = index.match(questions.terms.tolist(), records=records)
+    matches = index.match(questions.terms.tolist(), questions.venue.tolist(), records=records)
     guess, likeliness = _likeliest_author(matches)
     author = np.where(questions.names_author, questions.author, guess)
     history = index.history(author, questions.time)
@@ -54,8 +53,7 @@ def gather(index: ClueIndex, questions: Questions, *, records: bool = False) -> 
     for span, part in zip(SPANS.values(), (*parts, np.append(index.hubs, nowhere())), strict=True):
         _as_bytes(sites)[:, span] = _as_bytes(part.astype(sites.dtype, copy=False))
     _narrow_to_boxes(sites, questions.box)
-    venue = index.statistics(questions.venue.tolist())
-    return Evidence(questions, matches, venue, history, likeliness * ~questions.names_author, sites)
+    return Evidence(questions, matches, history, likeliness * ~questions.names_author, sites)
 
 
 def _as_bytes(sites: NDArray[np.void]) -> NDArray[np.void]:

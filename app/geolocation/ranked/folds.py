@@ -11,6 +11,7 @@ from app.geolocation import boxes
 from app.geolocation.ranked.evidence import Evidence, gather
 from app.geolocation.ranked.questions import Questions
 from indexing.clue_index import ClueIndex
+from indexing.embedded.backend import Embedded
 from indexing.posts import NOBODY, Posts
 from indexing.sphere import to_xyz
 
@@ -43,7 +44,7 @@ class Fold:
 def newest_fold(scratch: Path, posts: Posts, questions: Questions) -> Fold:
     """The newest tenth as it was posted, then again without authors."""
     start = _edge(len(posts), 1)
-    index = ClueIndex.build(scratch / "newest", posts[:start], questions.style[:start])
+    index = ClueIndex.build(Embedded(scratch / "newest"), posts[:start], questions.style[:start])
     return _fold(index, posts, questions, evenly(start, len(posts), _PER_FOLD))
 
 
@@ -62,7 +63,7 @@ def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]
         kept = np.flatnonzero(~is_stranger[posts.author[:start]])
         if len(kept) < start / 2:  # a few accounts wrote nearly everything
             kept = np.arange(start)
-        index = ClueIndex.build(scratch / str(tenth), posts[kept], questions.style[kept])
+        index = ClueIndex.build(Embedded(scratch / str(tenth)), posts[kept], questions.style[kept])
         varied = _varied(questions, posts, random)
         folds.insert(0, _fold(index, posts, varied, evenly(start, end, _PER_FOLD)))
     return folds

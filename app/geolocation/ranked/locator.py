@@ -12,23 +12,26 @@ from app.geolocation.ranked.explaining import explanations
 from app.geolocation.ranked.questions import TOWN_KM, Questions
 from app.geolocation.ranked.ranker import Ranker, answer_features, choose
 from app.geolocation.ranked.report import RankedReport
+from indexing.backend import Backend
 from indexing.clue_index import ClueIndex
 from indexing.sphere import from_xyz
 
 MIN_CONFIDENCE = 0.5
 _SUSPICION = 0.2  # in log odds
+_FOLDER = "ranked"
 _RANKER, _CREDIBILITY, _REPORT = "ranker.json", "credibility.npy", "report.json"
 
 
 class Ranked:
-    def __init__(self, folder: Path) -> None:
-        self._index = ClueIndex(folder)
+    def __init__(self, backend: Backend) -> None:
+        self._index, folder = ClueIndex(backend), backend.folder / _FOLDER
         self._ranker = Ranker.load(folder / _RANKER)
         self._credibility = np.load(folder / _CREDIBILITY)
         self.report = RankedReport.model_validate_json((folder / _REPORT).read_bytes())
 
     @staticmethod
     def save(folder: Path, ranker: Ranker, credibility: Floats, report: RankedReport) -> None:
+        (folder := folder / _FOLDER).mkdir()
         ranker.save(folder / _RANKER)
         np.save(folder / _CREDIBILITY, credibility)
         (folder / _REPORT).write_text(report.model_dump_json(), "utf-8")

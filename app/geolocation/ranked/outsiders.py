@@ -19,6 +19,7 @@ from app.geolocation.ranked.questions import Questions
 from app.geolocation.ranked.ranker import TREES, Ranker, answer_features
 from app.trees import Trees
 from indexing.clue_index import ClueIndex
+from indexing.embedded.backend import Embedded
 from indexing.posts import Posts
 from indexing.sphere import NEAR_KM, to_xyz
 
@@ -32,7 +33,8 @@ def fit(
     """Trees for the log of how much likelier an answer's features are for an outsider."""
     tables: dict[bool, list[Singles]] = {False: [], True: []}
     for half, (indexed, asked) in enumerate(_halves(posts)):
-        index = ClueIndex.build(scratch / f"half-{half}", posts[indexed], questions.style[indexed])
+        backend = Embedded(scratch / f"half-{half}")
+        index = ClueIndex.build(backend, posts[indexed], questions.style[indexed])
         for is_outsider, rows in asked.items():
             strangers = questions[rows[evenly(0, len(rows), _ASKED)]].anonymous()
             strangers = replace(strangers, names_author=np.arange(len(strangers)) % 2 == 1)

@@ -56,8 +56,8 @@ def _of_tweet(evidence: Evidence) -> Named:
         "best_match": best / (matches.full_score + 1e-6),
         "words": np.log1p(matches.words),
         "unfamiliar_words": matches.unfamiliar_words / np.maximum(matches.words, 1),
-        "unfamiliar_venue": (questions.venue != "") & (evidence.venue["uses"] == 0),
-        "venue_concentration": concentration(evidence.venue),
+        "unfamiliar_venue": (questions.venue != "") & (matches.venue["uses"] == 0),
+        "venue_concentration": concentration(matches.venue),
         "unfamiliar_pairs": matches.unfamiliar_pairs / np.maximum(matches.pairs, 1),
     } | {style.name.lower(): questions.style == style for style in Style}
 

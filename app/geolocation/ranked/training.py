@@ -31,6 +31,7 @@ from app.geolocation.ranked.rehearsals import Rehearsal, Stage, are_near
 from app.geolocation.ranked.report import RankedReport
 from app.geolocation.ranked.signals import Signals
 from app.trees import Trees
+from indexing.backend import Backend
 from indexing.clue_index import ClueIndex
 from indexing.posts import Posts
 from indexing.sphere import NEAR_KM
@@ -46,15 +47,15 @@ _RADIUS_TREES = TREES | {
 
 
 def train(
-    folder: Path, posts: Posts, queries: Queries, records: Sequence[str], author_count: int
+    backend: Backend, posts: Posts, queries: Queries, records: Sequence[str], author_count: int
 ) -> None:
     """Write all that `Ranked` opens. The posts are in time order."""
     # A geotagged tweet's own place is derived from its geotag, and would give it away.
     questions = replace(Questions.of(queries), box=np.full((len(posts), 4), np.nan))
     posts = replace(posts, terms=questions.terms)
-    ClueIndex.build(folder, posts, questions.style, records)
+    ClueIndex.build(backend, posts, questions.style, records)
 
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+    with tempfile.TemporaryDirectory(dir=backend.folder) as scratch:
         folds, stage = older_folds(Path(scratch), posts, questions), Stage(author_count)
         ranker = Ranker(
             _fit_attention(folds), FarPlaces.of(queries.texts.tolist(), posts.lat, posts.lon)
@@ -70,7 +71,7 @@ def train(
             ranker = replace(ranker, nearness=_fit_nearness(Rehearsal.joined([older, newest])))
             outsider = outsiders.fit(Path(scratch), posts, questions, ranker, stage.credibility())
             ranker = replace(ranker, outsider=outsider)
-    Ranked.save(folder, ranker, stage.credibility(), report)
+    Ranked.save(backend.folder, ranker, stage.credibility(), report)
 
 
 def _report(ranker: Ranker, unseen: Rehearsal, *, trained: bool) -> RankedReport:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 from scipy.spatial import KDTree
 
-from app.events.filters import Box, Listing
 from app.events.positions import Source
-from app.events.view import View
+from app.events.reading.filters import Box, Listing
+from app.events.reading.view import View
 from app.geolocation import boxes
 from app.relevance.batch import Floats
 from app.relevance.tag import Tag

@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.events.filters import SCORES
-from app.events.matching import Mask, all_of
-from app.events.records import iso
-from app.events.snapshot import Snapshot
+from app.events.reading.filters import SCORES
+from app.events.reading.matching import Mask, all_of
+from app.events.reading.records import iso
+from app.events.reading.snapshot import Snapshot
 from app.relevance.geo.stations import HOUR
 from app.relevance.tag import Tag
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from indexing import jvm, pipelines
 from indexing.jvm import Java, java
-from indexing.similarities import LUCENE_SIMILARITIES, Similarity
+from indexing.similarities import SPELLINGS, Similarity
 
 SLICE = 250
 _TERMS, _RECORD = "terms", "record"
@@ -43,11 +43,7 @@ class LuceneIndex:
     def search(
         self, queries: Sequence[str], similarity: Similarity, top_n: int
     ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Rows and scores of each query's best documents, padded with row -1 and score 0.
-
-        A query is space-separated terms, each with an optional weight: `flood|0.5`. Equal scores
-        go to the earlier document.
-        """
+        """Rows and scores of each query's best documents, padded with row -1 and score 0."""
         job = functools.partial(self._java.search, similarity=similarity, top_n=top_n)
         found = list(map(orjson.loads, jvm.in_slices(job, queries, SLICE)))
         values = itertools.chain.from_iterable(itertools.chain.from_iterable(found))
@@ -117,7 +113,7 @@ def _write(folder: Path, documents: Sequence[str], records: Sequence[str]) -> No
 def _search_pipeline(reader: Java, similarity: Similarity, top_n: int) -> Java:
     """Query text -> hits, as a JSON array of [score, row, shard]."""
     searcher = _lucene("search.IndexSearcher")(reader.getContext())
-    searcher.setSimilarity(_similarity(*LUCENE_SIMILARITIES[similarity]))
+    searcher.setSimilarity(_similarity(*SPELLINGS[similarity].lucene))
     build_query, or_nothing, new_collector, search, read_hits, to_json = _shared_steps()
     # A count threshold of N, not Lucene's 1,000, lets it skip hopeless documents at once.
     count = java("java.lang.Integer")(top_n)
@@ -161,7 +157,7 @@ def _shared_steps() -> tuple[Java, ...]:
     )
 
 
-def _similarity(name: str, arguments: tuple[str | float, ...] = ()) -> Java:
+def _similarity(name: str, *arguments: str | float) -> Java:
     built = [_similarity(part) if isinstance(part, str) else part for part in arguments]
     return _lucene(f"search.similarities.{name}")(*built)
 

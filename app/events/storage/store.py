@@ -8,10 +8,11 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from app.events.database import index_words, upsert
 from app.events.definition import Definition
 from app.events.fit import Scores
-from app.events.schema import scores, state, tweets, weather
+from app.events.storage.schema import scores, state, tweets, weather
+from app.events.storage.statements import upsert
+from app.events.storage.words import index_words
 from app.parts import in_parts
 from app.relevance.batch import ADDED_LATER, Batch, Floats
 from app.relevance.geo.weather_files import Reading
@@ -33,6 +34,19 @@ class Stored:
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
     return in_parts(rows, _ROWS_A_COMMIT)
+
+
+def in_partitions(
+    connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]
+) -> Iterator[Sequence[Any]]:
+    """The rows of a large query, which never are in memory all at once."""
+    return connection.execute(query.execution_options(yield_per=CHUNK)).partitions()
+
+
+def start(connection: sa.Connection) -> None:
+    """Give a new event its state."""
+    zeros = dict.fromkeys(state.c.keys(), 0)
+    connection.execute(state.insert().values(zeros).values(definition={}, track=[]))
 
 
 def read_state(connection: sa.Connection) -> Any:
@@ -67,9 +81,9 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     handles = [plain_handle(user or user_id or key) for user, user_id, key in names]
     columns = {name: getattr(batch, name) for name in Batch.kinds() if name not in ADDED_LATER}
     columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
-    columns["revision"] = [next_revision(connection)] * len(batch)
-    upsert(connection, tweets, ["id"], columns)
-    index_words(connection, last)
+    revision = next_revision(connection)
+    upsert(connection, tweets, ["id"], columns | {"revision": [revision] * len(batch)})
+    index_words(connection, last, revision)
     added = connection.execute(
         sa.select(sa.func.count()).where(tweets.c.arrival > last)
     ).scalar_one()
@@ -80,10 +94,11 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
 def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[str]:
     """Returns the ids that the event does not hold."""
     mark = tweets.update().values(revision=next_revision(connection))
+    labels = {key: None if related is None else float(related) for key, related in marks.items()}
     missing = [
         key
-        for key, related in marks.items()
-        if not connection.execute(mark.where(tweets.c.id == key).values(label=related)).rowcount
+        for key, label in labels.items()
+        if not connection.execute(mark.where(tweets.c.id == key).values(label=label)).rowcount
     ]
     advance(connection, new_marks=len(marks) - len(missing))
     return missing
@@ -109,7 +124,7 @@ def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[
     original = (
         sa.select(twin.c.arrival)
         .where(twin.c.fingerprint == tweets.c.fingerprint)
-        .order_by(twin.c.is_retweet, twin.c.created_at, twin.c.arrival)
+        .order_by(twin.c.is_retweet, twin.c.created_at.nulls_first(), twin.c.arrival)
         .limit(1)
         .scalar_subquery()
     )
@@ -119,7 +134,7 @@ def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[
         if after_revision
         else query.order_by(tweets.c.arrival)
     )
-    for rows in connection.execute(query).partitions(CHUNK):
+    for rows in in_partitions(connection, query):
         arrival, repeats = np.array([row[:2] for row in rows], float).T
         yield Stored(Batch.from_rows([row[2:] for row in rows]), arrival.astype(int), repeats)
 

@@ -9,6 +9,9 @@ from indexing.posts import Columns
 
 REVISION = "1"
 metadata = sa.MetaData()
+_ARRIVAL = sa.BigInteger().with_variant(
+    sa.Integer, "sqlite"
+)  # there, only INTEGER is the row's own number
 
 
 def _columns(record: type[Columns]) -> list[sa.Column[object]]:
@@ -36,7 +39,7 @@ state = sa.Table(
 tweets = sa.Table(
     "tweets",
     metadata,
-    sa.Column("arrival", sa.Integer, primary_key=True),
+    sa.Column("arrival", _ARRIVAL, primary_key=True),
     sa.Column("revision", sa.BigInteger, nullable=False, index=True),
     sa.Column("fingerprint", sa.BigInteger, nullable=False),
     *_columns(Batch),
@@ -49,8 +52,8 @@ scores = sa.Table(
     "scores",
     metadata,
     sa.Column("fit", sa.BigInteger, primary_key=True),
-    sa.Column("arrival", sa.Integer, primary_key=True),
-    sa.Column("original", sa.Integer),  # the arrival of the tweet that this one repeats
+    sa.Column("arrival", _ARRIVAL, primary_key=True),
+    sa.Column("original", _ARRIVAL),  # the arrival of the tweet that this one repeats
     *_columns(Scores),
     sqlite_with_rowid=False,
 )
@@ -67,7 +70,7 @@ deletions = sa.Table(
     "deletions",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("arrival", sa.Integer),  # if the tweet was here
+    sa.Column("arrival", _ARRIVAL),  # if the tweet was here
     sa.Column("revision", sa.BigInteger, nullable=False, index=True),
 )
 
@@ -85,7 +88,7 @@ pictures = sa.Table(
 attachments = sa.Table(
     "attachments",
     metadata,
-    sa.Column("arrival", sa.Integer, primary_key=True),
+    sa.Column("arrival", _ARRIVAL, primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("key", sa.Text, nullable=False, index=True),

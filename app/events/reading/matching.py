@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.errors import InvalidInputError
-from app.events.filters import SCORES, Conditions, seconds_of
 from app.events.positions import Source
-from app.events.snapshot import Snapshot
+from app.events.reading.filters import SCORES, Conditions, seconds_of
+from app.events.reading.snapshot import Snapshot
 from app.geolocation import boxes
 from app.relevance.tag import Tag
 from indexing.sphere import distance_km

@@ -1,26 +1,26 @@
 """Taking tweets out of an event, inside the caller's transaction."""
 
+import itertools
 from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from app.events import attachments, store
-from app.events.database import insert_new
-from app.events.schema import deletions, fits, scores, tweets
+from app.events.storage import attachments, store
+from app.events.storage.schema import deletions, fits, scores, tweets
+from app.events.storage.statements import insert_new
+from app.geolocation.authors import are_by
 from app.parts import in_parts
-from app.tweets.record import plain_handle
 
 
 def forget(connection: sa.Connection, ids: Collection[str], users: Collection[str]) -> int:
     """Returns how many tweets went. They call for a refit, which drops what they taught."""
-    names = set(map(plain_handle, users)) - {""}
-    authors = connection.execute(sa.select(tweets.c.user, tweets.c.user_id).distinct())
-    theirs = [(user, key) for user, key in authors if {plain_handle(user), key} & names]
-    handles, keys = ({each[part] for each in theirs} - {None} for part in (0, 1))
-    removed = _remove(
-        connection, tweets.c.id.in_(ids) | tweets.c.user.in_(handles) | tweets.c.user_id.in_(keys)
-    )
-    store.advance(connection, overhauls=bool(removed))
+    byline = sa.func.coalesce(tweets.c.user, ""), sa.func.coalesce(tweets.c.user_id, "")
+    latest = sa.func.max(tweets.c.created_at).nulls_first(), sa.func.max(tweets.c.arrival)
+    in_time_order = sa.select(*byline).group_by(tweets.c.user, tweets.c.user_id).order_by(*latest)
+    signed = [(user, user_id) for user, user_id in connection.execute(in_time_order)]
+    theirs = list(itertools.compress(signed, are_by(users, signed)))
+    removed = _remove(connection, tweets.c.id.in_(ids) | sa.tuple_(*byline).in_(theirs))
+    store.advance(connection, overhauls=1 if removed else 0)
     return removed
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from app.events.schema import deletions, scores, tweets
-from app.events.store import CHUNK
+from app.events.storage.schema import deletions, scores, tweets
+from app.events.storage.store import in_partitions
 from app.relevance.batch import Floats
 from indexing.posts import Columns
 
@@ -60,7 +60,7 @@ class Snapshots:
 
 
 def _read(connection: sa.Connection, query: sa.Select[Any]) -> Snapshot:
-    parts = connection.execute(query.order_by(scores.c.arrival)).partitions(CHUNK)
+    parts = in_partitions(connection, query.order_by(scores.c.arrival))
     return Snapshot.joined([Snapshot.from_rows([]), *map(Snapshot.from_rows, parts)])
 
 

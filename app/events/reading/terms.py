@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.events.records import iso
-from app.events.view import View
+from app.events.reading.records import iso
+from app.events.reading.view import View
 from app.relevance.geo.stations import HOUR
 from app.relevance.text.word2vec import Vectors, sentences
 

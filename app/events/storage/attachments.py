@@ -8,10 +8,10 @@ import orjson
 import sqlalchemy as sa
 
 from app.errors import InvalidInputError
-from app.events import store
-from app.events.database import insert_new, update_by
 from app.events.references import FILE, REFUSED, UPLOAD, URL, Reference
-from app.events.schema import attachments, pictures, tweets
+from app.events.storage import store
+from app.events.storage.schema import attachments, pictures, tweets
+from app.events.storage.statements import insert_new, update_by
 from app.parts import in_parts
 from app.relevance.batch import PICTURE_COLUMNS
 from app.relevance.image.chances import Chances

@@ -6,6 +6,7 @@ from alembic import op
 revision = "1"
 down_revision = None
 
+_ARRIVAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 _COUNTERS = "fit revision scored fitted_tweets new_tweets new_marks rescorings overhauls"
 _TWEET_TEXTS = "id user user_id text verified_type images image_problem"
 _CHANCES = "p_related p_flood p_wind p_destruction"
@@ -24,7 +25,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "tweets",
-        sa.Column("arrival", sa.Integer, primary_key=True),
+        sa.Column("arrival", _ARRIVAL, primary_key=True),
         sa.Column("revision", sa.BigInteger, nullable=False, index=True),
         sa.Column("fingerprint", sa.BigInteger, nullable=False),
         *(sa.Column(name, sa.Text) for name in _TWEET_TEXTS.split()),
@@ -32,12 +33,11 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_tweets_id", "tweets", ["id"], unique=True)
-    op.create_index("ix_tweets_originals", "tweets", ["fingerprint", "is_retweet", "created_at"])
     op.create_table(
         "scores",
         sa.Column("fit", sa.BigInteger, primary_key=True),
-        sa.Column("arrival", sa.Integer, primary_key=True),
-        sa.Column("original", sa.Integer),
+        sa.Column("arrival", _ARRIVAL, primary_key=True),
+        sa.Column("original", _ARRIVAL),
         *(sa.Column(name, sa.Double) for name in _SCORES.split()),
         sqlite_with_rowid=False,
     )
@@ -59,11 +59,14 @@ def upgrade() -> None:
     op.create_table(
         "deletions",
         sa.Column("id", sa.Text, primary_key=True),
-        sa.Column("arrival", sa.Integer),
+        sa.Column("arrival", _ARRIVAL),
         sa.Column("revision", sa.BigInteger, nullable=False, index=True),
     )
     _add_pictures()
-    _index_words()
+    if op.get_bind().dialect.name == "sqlite":
+        _index_in_sqlite()
+    else:
+        _index_in_postgresql()
 
 
 def _add_pictures() -> None:
@@ -78,14 +81,30 @@ def _add_pictures() -> None:
     )
     op.create_table(
         "attachments",
-        *(sa.Column(name, sa.Integer, primary_key=True) for name in ("arrival", "position")),
+        sa.Column("arrival", _ARRIVAL, primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("key", sa.Text, nullable=False, index=True),
         sqlite_with_rowid=False,
     )
 
 
-def _index_words() -> None:
+def _index_in_postgresql() -> None:
+    op.execute(
+        "CREATE INDEX ix_tweets_originals ON tweets "
+        "(fingerprint, is_retweet, created_at NULLS FIRST, arrival)"
+    )
+    op.execute(
+        "CREATE TABLE words "
+        "(arrival bigint PRIMARY KEY REFERENCES tweets ON DELETE CASCADE, stems bigint[] NOT NULL)"
+    )
+    op.execute("CREATE INDEX ix_words_stems ON words USING gin (stems)")
+    # Statistics would know only the old fit, and have the planner take the new one to be empty.
+    op.execute("ALTER TABLE scores ALTER fit SET STATISTICS 0")
+
+
+def _index_in_sqlite() -> None:
+    op.create_index("ix_tweets_originals", "tweets", ["fingerprint", "is_retweet", "created_at"])
     op.execute(
         "CREATE VIRTUAL TABLE words USING fts5(text, content=tweets, content_rowid=arrival, "
         "columnsize=0, tokenize='porter unicode61 remove_diacritics 2')"

@@ -12,16 +12,18 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from app.errors import ConflictError, InvalidInputError, NotFoundError
-from app.events import matching, store
-from app.events.attachments import picture_counts
-from app.events.database import arrivals_with
 from app.events.definition import Definition
-from app.events.filters import BUILT_IN, Conditions, Filter, Listing
 from app.events.fit import Scores
-from app.events.records import Record, describe, iso
-from app.events.schema import attachments, filters, pictures, scores, state, tweets, weather
-from app.events.snapshot import Snapshot, Snapshots
-from app.events.summary import Summary, summarise, why_empty
+from app.events.reading import matching
+from app.events.reading.filters import BUILT_IN, Conditions, Filter, Listing
+from app.events.reading.records import Record, describe, iso
+from app.events.reading.snapshot import Snapshot, Snapshots
+from app.events.reading.summary import Summary, summarise, why_empty
+from app.events.scoring import must_relearn
+from app.events.storage import store
+from app.events.storage.attachments import picture_counts
+from app.events.storage.schema import attachments, filters, pictures, scores, state, tweets, weather
+from app.events.storage.words import arrivals_with
 from app.relevance.batch import Batch, Floats
 from app.relevance.geo.track import Fix
 from app.relevance.image.problems import ADVICE
@@ -77,7 +79,7 @@ class View:
         )
 
     def filters(self) -> dict[str, Conditions]:
-        saved = self.connection.execute(sa.select(filters).order_by(filters.c.name))
+        saved = sorted(self.connection.execute(sa.select(filters)), key=lambda row: row.name)
         return BUILT_IN | {name: Conditions.model_validate(given) for name, given in saved}
 
     def resolve(self, wanted: Filter) -> Conditions:
@@ -94,6 +96,12 @@ class View:
     def revision(self) -> str:
         """Changes whenever a tweet or a score does."""
         return f"{self._now.fit}.{self._now.scored}"
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether any change still waits to be scored."""
+        now = self._now
+        return bool(now.scored < now.revision or now.rescorings or must_relearn(now))
 
     def track(self) -> list[Fix]:
         return sorted(map(Fix.model_validate, self._one(state.c.track)), key=lambda fix: fix.time)

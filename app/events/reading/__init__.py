@@ -1,0 +1,1 @@
+"""Filtering an event, and showing what passes."""

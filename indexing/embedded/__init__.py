@@ -1,0 +1,1 @@
+"""The default back end: Lucene in this process, and arrays mapped from disk."""

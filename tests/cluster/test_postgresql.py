@@ -1,0 +1,37 @@
+import pytest
+
+from app.errors import ConflictError, UnavailableError
+from app.events.catalog import Events
+from app.events.reading.filters import Listing
+from tests.events.test_changes import PLAIN
+from tests.samples import STORM, add, listed
+
+
+@pytest.fixture
+def event(shared):
+    event = Events(shared.settings).create("e", PLAIN)
+    add(event, STORM[:50])
+    return event
+
+
+def test_work_stops_when_its_lock_is_lost(event, postgresql):
+    with pytest.raises(UnavailableError), event.scoring.alone():  # noqa: PT012
+        postgresql.kill()
+        postgresql.start()
+        event.scoring.refit(force=True)
+    event.refit()
+    assert len(listed(event)) == 50
+
+
+def test_forget_says_so_if_an_export_keeps_the_old_rows(event):
+    with event.view() as view:
+        view.page(Listing())
+        with pytest.raises(ConflictError, match="export"):
+            event.forget([STORM[0].id], [])
+    assert len(listed(event)) == 49
+
+
+def test_a_wrong_password_is_named_but_not_shown(shared):
+    url = shared.environment["GEOSIFT_DATABASE_URL"].replace("geosift:", "geosift:qqzz")
+    [line] = shared.using(database_url=url).attempt("event", "list").stderr.splitlines()
+    assert ("password authentication failed" in line, "qqzz" in line) == (True, False)
