@@ -31,13 +31,14 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev .venv-engines/installed
 	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[bench]'
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.event_speed
 	$(BIN)/python -m benchmarks.reading_speed
 	$(BIN)/python -m benchmarks.images
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.cluster
 
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy

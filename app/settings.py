@@ -22,24 +22,22 @@ from app.errors import InvalidInputError, describe
 
 PREFIX = "GEOSIFT_"
 Url = Annotated[str, Field(pattern=r"^https?://[\w.:{}\[\]-]+([/?]\S*)?$")]
+_NODE = re.compile(
+    r"https?://([^\s/@#?:]*:[^\s/#?\[\]]*@)?([\w.-]+|\[[\da-f:]+\])(:(?P<port>\d{1,5}))?(/[\w./-]*)?"
+)
 
 
 def _unless_none(value: object) -> object:
     return None if str(value).lower() == "none" else value
 
 
-def _like(example: str, pattern: str) -> AfterValidator:
-    def check(value: SecretStr) -> SecretStr:
-        if not re.fullmatch(pattern, value.get_secret_value()):
-            raise ValueError(f"should be like {example}, with the password percent-encoded")
-        return value
-
-    return AfterValidator(check)
-
-
-_NODE = r"https?://([^\s,/@#?:]*:[^\s,/#?]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w./-]*)?"
-_NODES = _like("https://USER:PASSWORD@HOST:9200", rf"{_NODE}(\s*,\s*{_NODE})*")
-_POSTGRESQL = _like("postgresql://USER:PASSWORD@HOST/DATABASE", r"postgres(ql)?(\+\w+)?://\S*")
+def _checked_nodes(urls: SecretStr) -> SecretStr:
+    """No message may repeat a URL, which holds a password."""
+    for url in urls.get_secret_value().split(","):
+        found = _NODE.fullmatch(url.strip())
+        if not found or int(found["port"] or 0) >= 2**16:
+            raise ValueError("should be like https://USER:PASSWORD@HOST:9200, percent-encoded")
+    return urls
 
 
 class Settings(BaseSettings):
@@ -64,12 +62,12 @@ class Settings(BaseSettings):
     )
     tile_attribution: str = "© OpenStreetMap contributors"
     geocoder_url: Url | None = None
-    opensearch_url: Annotated[SecretStr, _NODES] | None = None
+    opensearch_url: Annotated[SecretStr, AfterValidator(_checked_nodes)] | None = None
     opensearch_ca: FilePath | None = None
     opensearch_timeout_s: PositiveFloat = 30
     opensearch_shards: PositiveInt = 2
     opensearch_replicas: NonNegativeInt = 1
-    database_url: Annotated[SecretStr, _POSTGRESQL] | None = None
+    database_url: SecretStr | None = None
     max_body_mb: PositiveInt = 256
     max_unpacked_mb: PositiveInt = 256
     max_row_mb: PositiveInt = 64

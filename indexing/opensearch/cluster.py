@@ -1,5 +1,6 @@
 """Talking to OpenSearch: every answer is whole, or an error."""
 
+import base64
 import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import unquote_to_bytes, urlsplit
 
 import opensearchpy
 import orjson
@@ -53,7 +55,7 @@ class Cluster:
     def __init__(self, options: ClusterOptions) -> None:
         self.options = options
         self._transport = opensearchpy.OpenSearch(
-            list(options.urls),
+            list(map(_node, options.urls)),
             ssl_context=ssl.create_default_context(cafile=options.authority),
             serializer=_Orjson(),
             pool_maxsize=64,
@@ -136,6 +138,19 @@ class Cluster:
             raise _refusal(int(error.status_code), kind) from None
         except opensearchpy.SerializationError:
             raise EngineError("what answers at OpenSearch's address is not OpenSearch") from None
+
+
+def _node(url: str) -> Json:
+    """The client's own parsing would send a password as Latin-1, where OpenSearch reads UTF-8."""
+    parts = urlsplit(url)
+    credentials = base64.b64encode(unquote_to_bytes(parts.netloc.rpartition("@")[0])).decode()
+    return {
+        "host": parts.hostname,
+        "port": parts.port,
+        "use_ssl": parts.scheme == "https",
+        "url_prefix": parts.path.rstrip("/"),
+        "headers": {"authorization": f"Basic {credentials}"} if credentials else {},
+    }
 
 
 def _all_answered(

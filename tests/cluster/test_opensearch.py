@@ -12,8 +12,11 @@ import pytest
 import trustme
 
 from app.errors import UnavailableError
+from app.geolocation.backends import Backends
 from app.geolocation.regions import Regions
 from benchmarks.harness import Geosift, wait_until, write
+from indexing.backend import EngineError
+from tests.indexing.test_backends import numbered
 from tests.samples import BAKERY, HISTORY, ask, km_from, village
 
 PASSWORD = "p@ss,wörd"
@@ -91,13 +94,17 @@ def test_a_429_is_waited_out_or_else_reported(shared, opensearch):
         assert regions.forget("busy", ["v1"], []).removed == 1
 
 
-def test_one_refused_document_fails_the_build_and_the_old_version_stays(shared, opensearch):
-    regions = built(shared, "picky")
-    # The bulk as a whole succeeds, and only the items with larger numbers fail.
-    fields = {"properties": {"record": {"type": "text", "copy_to": "x"}, "x": {"type": "byte"}}}
+def test_one_refused_document_is_an_error(shared):
+    backend = Backends(shared.settings).for_new(shared.home / "regions" / "odd" / "version")
+    with pytest.raises(EngineError, match=r"400 mapper_parsing_exception$"):
+        backend.write_documents("d", ["a", "b", "c"], numbered(3), ["a", {"not": "text"}, "c"])
+
+
+def test_after_a_refused_build_the_old_version_stays(shared, opensearch):
+    regions, fields = built(shared, "picky"), {"_routing": {"required": True}}
     template = {"index_patterns": ["geosift-picky-tweets-*"], "template": {"mappings": fields}}
     opensearch.http.put("/_index_template/picky", json=template).raise_for_status()
-    with pytest.raises(UnavailableError, match=r"400 \w+_exception$"):
+    with pytest.raises(UnavailableError, match=r"400 routing_missing"):
         regions.forget("picky", ["v1"], [])
     assert (regions.manifest("picky").version, len(indexes(opensearch, "picky"))) == (1, 5)
     assert answers(regions, "picky")

@@ -23,8 +23,8 @@ def test_work_stops_when_its_lock_is_lost(event, postgresql):
     assert len(listed(event)) == 50
 
 
-def test_forget_says_so_if_an_export_keeps_the_old_rows(event):
-    with event.view() as view:
+def test_forget_says_so_if_any_events_export_keeps_the_old_rows(event, shared):
+    with Events(shared.settings).create("other", PLAIN).view() as view:
         view.page(Listing())
         with pytest.raises(ConflictError, match="export"):
             event.forget([STORM[0].id], [])

@@ -88,6 +88,21 @@ def test_a_bad_setting_is_named(home):
     assert "GEOSIFT_MAX_BATCH" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("name", "url"),
+    [
+        ("opensearch_url", "ann:qqzz@127.0.0.1"),
+        ("opensearch_url", "https://ann:qq/zz@127.0.0.1"),
+        ("opensearch_url", "https://ann:qqzz@127.0.0.1:99999"),
+        ("database_url", "mysql://ann:qqzz@127.0.0.1/db"),
+        ("database_url", "postgresql://ann:qqzz@127.0.0.1:port/db"),
+    ],
+)
+def test_a_bad_url_is_named_without_its_password(fresh, name, url):
+    [line] = fresh.using(**{name: url}).attempt("event", "list").stderr.splitlines()
+    assert (f"GEOSIFT_{name.upper()}" in line, "qq" in line) == (True, False)
+
+
 def test_help_imports_nothing_heavy():
     script = "import sys, app.cli.main; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()

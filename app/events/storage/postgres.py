@@ -1,8 +1,10 @@
 """Each event as one schema of a PostgreSQL database, which replicas share."""
 
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any
 
 import psycopg
 import sqlalchemy as sa
@@ -15,6 +17,7 @@ from app.events.storage.schema import metadata
 _EVENT, _DRAFT = "geosift_event", "geosift_draft"
 # A server that has vanished must not hold a request for the quarter of an hour that TCP would.
 _DEFAULTS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "20000"}
+_PURGE_PATIENCE_S = 15
 _REFUSALS = (
     psycopg.OperationalError,
     psycopg.errors.IdleInTransactionSessionTimeout,
@@ -54,9 +57,9 @@ class PostgresSchema(Database):
 
     def purge(self) -> None:
         tables = ", ".join(f"{self.schema}.{table}" for table in (*metadata.tables, "words"))
-        with self._session() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.exec_driver_sql("SET lock_timeout = '10s'")  # requests queue behind us
+        with self._session(isolation_level="AUTOCOMMIT") as connection:
+            _outlast_older_snapshots(connection)
+            connection.exec_driver_sql(f"SET lock_timeout = '{_PURGE_PATIENCE_S}s'")
             try:
                 connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
             except sa.exc.OperationalError as error:
@@ -79,10 +82,10 @@ class PostgresSchema(Database):
             yield connection
 
     @contextmanager
-    def _session(self) -> Iterator[sa.Connection]:
+    def _session(self, **options: Any) -> Iterator[sa.Connection]:
         """A connection that is closed afterwards, which ends its locks and settings."""
         with _explained(self.name), self._engine.connect() as connection:
-            connection.detach()
+            connection.execution_options(**options).detach()
             yield connection
 
     def _key(self, work: str) -> str:
@@ -91,10 +94,7 @@ class PostgresSchema(Database):
 
 class PostgresServer:
     def __init__(self, url: str) -> None:
-        try:
-            given = sa.make_url(url)
-        except (sa.exc.ArgumentError, ValueError):
-            raise InvalidInputError("GEOSIFT_DATABASE_URL: it is not a URL") from None
+        given = _parsed(url)
         self._engine = sa.create_engine(
             given.set(drivername="postgresql+psycopg", query=_DEFAULTS | dict(given.query)),
             paramstyle="format",
@@ -144,6 +144,34 @@ class PostgresServer:
         with _explained(), self._engine.begin() as connection:
             result = connection.exec_driver_sql(statements)
             return list(result.scalars()) if result.returns_rows else []
+
+
+def _parsed(url: str) -> sa.URL:
+    with suppress(sa.exc.ArgumentError, ValueError):
+        parsed = sa.make_url(url)
+        # With a bare @ in the password, its end would be taken for the host, and shown.
+        if parsed.get_backend_name() in ("postgresql", "postgres") and "@" not in (
+            parsed.host or ""
+        ):
+            return parsed
+    raise InvalidInputError(
+        "GEOSIFT_DATABASE_URL: should be like postgresql://USER:PASSWORD@HOST/NAME, percent-encoded"
+    )
+
+
+def _outlast_older_snapshots(connection: sa.Connection) -> None:
+    """A vacuum keeps every row that any of the database's transactions might still see."""
+    now = connection.scalar(sa.text("SELECT pg_current_xact_id()::xid::text"))
+    older = sa.text(
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+        "AND backend_type IS DISTINCT FROM 'autovacuum worker' "
+        "AND age(backend_xmin) > age(CAST(:now AS xid))"
+    )
+    deadline = time.monotonic() + _PURGE_PATIENCE_S
+    while connection.scalar(older, {"now": now}):
+        if time.monotonic() > deadline:
+            raise still_read()
+        time.sleep(0.1)
 
 
 def _schema(name: str, kind: str = _EVENT) -> str:
