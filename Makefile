@@ -4,7 +4,8 @@ BIN := .venv/bin
 CONTRACT := tests/indexing/test_backends.py tests/indexing/test_clue_index.py tests/events \
 	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py
 
-.PHONY: demo install install-train test test-cluster test-faults test-train lint bench accuracy pins
+.PHONY: demo install install-train test test-cluster test-faults test-train test-wheel
+.PHONY: lint lint-web bench accuracy pins
 
 demo: install
 	$(BIN)/geosift demo
@@ -25,11 +26,18 @@ test-faults: .venv/installed-dev
 test-train: .venv-train/installed
 	.venv-train/bin/pytest tests/training
 
+test-wheel: .venv/installed-dev
+	$(BIN)/pytest tests/wheel
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-web:
+	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings --config-path .ci/biome.json \
+		app/web/*.js app/web/event/*.js app/web/locate/*.js
 
 bench: .venv/installed-dev .venv-engines/installed
 	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[bench]'

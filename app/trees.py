@@ -7,9 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from indexing.columns import Floats
 from indexing.imports import without
-
-Floats = NDArray[np.float64]
 
 
 def chance(odds: Floats) -> Floats:

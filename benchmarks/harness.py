@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +26,13 @@ from app.tweets.tally import Tally
 # Real tweets may not be passed on, so they are kept beside the repository.
 REAL_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CITIES = ("philadelphia", "new_york", "miami")
-_COMMAND = Path(sys.executable).with_name("geosift")
 
 
 @dataclass(frozen=True)
 class Geosift:
     home: Path
     environment: dict[str, str] = field(default_factory=dict)
+    command: Path = Path(sys.executable).with_name("geosift")  # noqa: RUF009  it never changes
 
     @property
     def settings(self) -> Settings:
@@ -43,13 +43,13 @@ class Geosift:
 
     def using(self, **settings: str) -> "Geosift":
         more = {PREFIX + name.upper(): value for name, value in settings.items()}
-        return Geosift(self.home, self.environment | more)
+        return replace(self, environment=self.environment | more)
 
     def start(self, *arguments: str | Path, **streams: Any) -> "subprocess.Popen[str]":
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GEOSIFT_")}
         environment = inherited | {"GEOSIFT_HOME": str(self.home)} | self.environment
         return subprocess.Popen(
-            [_COMMAND, *arguments], env=environment, encoding="utf-8", **streams
+            [self.command, *arguments], env=environment, encoding="utf-8", **streams
         )
 
     def attempt(
@@ -136,7 +136,9 @@ def locate_batch(client: httpx.Client, body: bytes, media_type: str, **options: 
 def real_tweets(path: str) -> list[Tweet]:
     return [
         row.tweet
-        for row in read_tweets(sources_at([str(REAL_DATA / path)]), Conventions(), Tally())
+        for row in read_tweets(
+            sources_at([str(REAL_DATA / path)], Settings()), Conventions(), Tally()
+        )
         if row.tweet
     ]
 

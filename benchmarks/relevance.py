@@ -23,6 +23,7 @@ from app.relevance.text.terms import mention
 from app.relevance.user.accounts import FEATURES, Accounts
 from app.relevance.user.scorer import UserScorer
 from app.relevance.user.selection import select
+from app.settings import Settings
 from app.tweets.conventions import Conventions
 from app.tweets.sources import sources_at
 from app.tweets.tally import Tally
@@ -55,7 +56,7 @@ def main() -> None:
 def text_row(geosift: Geosift, name: str, *event: str) -> list[Any]:
     """Ids with an even checksum were used for tuning, and give the marks; the odd are measured."""
     tweets, labels, terms, hazard = event
-    marks = read_marks(sources_at([str(REAL_DATA / labels)]), Conventions(), Tally())
+    marks = read_marks(sources_at([str(REAL_DATA / labels)], Settings()), Conventions(), Tally())
     tuning, measured = ([key for key in marks if _checksum(key) % 2 == half] for half in (0, 1))
     truth = np.array([marks[key] for key in measured], bool)
 

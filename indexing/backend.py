@@ -11,8 +11,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from indexing.columns import Ints
 from indexing.posts import Hits
-from indexing.ragged import Ints
 from indexing.similarities import Similarity
 from indexing.table import Table
 

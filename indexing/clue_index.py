@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from indexing import grid, histories, ragged
 from indexing.backend import Backend
 from indexing.clues import clues_of, statistics
+from indexing.columns import Floats, Ints, Mask, Singles
 from indexing.posts import Hits, Posts
-from indexing.ragged import Ints
 from indexing.similarities import Similarity
 from indexing.sites import hubs, site_table
 from indexing.table import Table, keys_of
@@ -26,10 +26,10 @@ class Matches:
     """What the index knows of each query's text. Sites are padded with nowhere, scores with 0."""
 
     hits: NDArray[np.void]  # the sites of the most similar posts
-    hit_scores: NDArray[np.float32]
-    full_score: NDArray[np.float32]  # of a post that had all the query's best clues
+    hit_scores: Singles
+    full_score: Singles  # of a post that had all the query's best clues
     clues: NDArray[np.void]  # the STATISTICS of the most telling clues
-    clue_weights: NDArray[np.float32]
+    clue_weights: Singles
     spots: NDArray[np.void]  # the sites where those clues gather: (queries, clues, SPOTS)
     venue: NDArray[np.void]  # the STATISTICS of the one term that is its whole venue
     words: Ints
@@ -90,7 +90,7 @@ class ClueIndex:
         hits = self._search(clues.post[asked], clue[asked], boost[asked], count, records)
         telling = found.take(np.where(weights > 0, best, unseen)[:, :SPOT_CLUES])
 
-        def tally(which: NDArray[np.bool_]) -> Ints:
+        def tally(which: Mask) -> Ints:
             return np.bincount(clues.post[which], minlength=count)
 
         return Matches(
@@ -108,12 +108,10 @@ class ClueIndex:
             records=hits.records,
         )
 
-    def history(self, author: Ints, time: NDArray[np.float64]) -> histories.History:
+    def history(self, author: Ints, time: Floats) -> histories.History:
         return histories.look_up(self._timeline, author, time)
 
-    def _search(
-        self, query: Ints, clues: Ints, boosts: NDArray[np.float32], count: int, records: bool
-    ) -> Hits:
+    def _search(self, query: Ints, clues: Ints, boosts: Singles, count: int, records: bool) -> Hits:
         """Scores are in thousandths: whole numbers are much quicker to write than fractions."""
         thousandths = np.maximum(np.rint(boosts * 1000), 1).astype(int).tolist()
         words = [f"{clue}|{boost}" for clue, boost in zip(clues.tolist(), thousandths, strict=True)]
@@ -121,11 +119,11 @@ class ClueIndex:
         return self._posts.search(queries, Similarity.IDF, HITS, records=records)
 
 
-def concentration(stats: NDArray[np.void]) -> NDArray[np.float32]:
+def concentration(stats: NDArray[np.void]) -> Singles:
     """The share of a clue's uses at its main spot, discounted when it has had few."""
     return stats["spot_uses"][..., 0] / (stats["uses"] + 1.0)
 
 
-def _too_common(uses: NDArray[np.float32], posts: int) -> NDArray[np.bool_]:
+def _too_common(uses: Singles, posts: int) -> Mask:
     """Such clues say little and take most of a search's time."""
     return uses > max(0.02 * posts, 1000)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from indexing.ragged import Ints, run_starts
+from indexing.columns import Ints, Mask
+from indexing.ragged import run_starts
 from indexing.sphere import NEAR_KM
 from indexing.table import keys_of
 
@@ -32,7 +33,7 @@ class Clues:
 
     post: Ints
     key: NDArray[np.uint64]
-    is_pair: NDArray[np.bool_]
+    is_pair: Mask
 
 
 def clues_of(terms: Sequence[str]) -> Clues:

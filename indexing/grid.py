@@ -9,6 +9,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from indexing.columns import Floats, Ints
 from indexing.sphere import EARTH_RADIUS_KM
 
 _ROWS = round(math.pi * EARTH_RADIUS_KM)
@@ -16,14 +17,14 @@ _ROW_DEGREES = 180 / _ROWS
 _ROW_STRIDE = 100_000  # more than the equator's columns
 
 
-def cell_of(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.int64]:
+def cell_of(lat: ArrayLike, lon: ArrayLike) -> Ints:
     """The cell that holds each point."""
     row = np.minimum((np.asarray(lat) + 90) // _ROW_DEGREES, _ROWS - 1)
     column = np.floor((np.asarray(lon) + 180) % 360 / 360 * _columns(row))
     return np.asarray(row * _ROW_STRIDE + column, dtype=np.int64)
 
 
-def centre_of(cell: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def centre_of(cell: ArrayLike) -> tuple[Floats, Floats]:
     """The latitude and longitude of each cell's centre."""
     row, column = np.divmod(cell, _ROW_STRIDE)
     return _latitude(row), (column + 0.5) / _columns(row) * 360 - 180
@@ -35,9 +36,9 @@ def name_of(cell: int) -> str:
     return f"r{row}c{column}"
 
 
-def _latitude(row: NDArray[np.number]) -> NDArray[np.float64]:
+def _latitude(row: NDArray[np.number]) -> Floats:
     return np.asarray((row + 0.5) * _ROW_DEGREES - 90)
 
 
-def _columns(row: NDArray[np.number]) -> NDArray[np.float64]:
+def _columns(row: NDArray[np.number]) -> Floats:
     return np.asarray(np.rint(2 * _ROWS * np.cos(np.radians(_latitude(row)))))

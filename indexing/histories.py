@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexing.backend import Timeline
+from indexing.columns import Floats, Ints, Singles
 from indexing.posts import NOBODY
-from indexing.ragged import Ints
 
 LATEST, SAMPLED = 24, 40
 SECOND_BITS = 33  # from 1970 until the year 2242
@@ -19,14 +19,14 @@ class History:
     """For each query, the author's LATEST posts before it, then an even sample of the others."""
 
     sites: NDArray[np.void]
-    stands_for: NDArray[np.float32]  # how many posts; 0 for padding
+    stands_for: Singles  # how many posts; 0 for padding
 
 
-def whole_seconds(time: NDArray[np.float64], *, unknown: int) -> Ints:
+def whole_seconds(time: Floats, *, unknown: int) -> Ints:
     return np.nan_to_num(time, nan=unknown).clip(0, _END_OF_TIME).astype(int)
 
 
-def look_up(timeline: Timeline, author: Ints, time: NDArray[np.float64]) -> History:
+def look_up(timeline: Timeline, author: Ints, time: Floats) -> History:
     """A query with no time is taken to come after all its author's posts."""
     known, turns = author != NOBODY, np.zeros((3, len(author)), int)
     turns[:, known] = timeline.turns(

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+from indexing.columns import Ints, Mask
 
 
-def run_starts(*columns: NDArray[Any]) -> NDArray[np.bool_]:
+def run_starts(*columns: NDArray[Any]) -> Mask:
     """In sorted columns, where each run of equal rows begins."""
     starts = np.zeros(len(columns[0]), bool)
     starts[:1] = True

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexing import grid
+from indexing.columns import DAY, Floats, Ints
 from indexing.posts import NOBODY, Posts
-from indexing.ragged import Ints
 from indexing.sphere import NEAR_KM, to_xyz
 
 SITE = np.dtype(
@@ -25,7 +25,6 @@ SITE = np.dtype(
     align=True,
 )
 _BLOCK_KM = 0.2  # posts are pooled in blocks, or a stadium would cost its crowd squared
-_DAY = 86_400
 
 
 def site_table(posts: Posts, styles: NDArray[np.int8]) -> NDArray[np.void]:
@@ -40,7 +39,7 @@ def site_table(posts: Posts, styles: NDArray[np.int8]) -> NDArray[np.void]:
     # With no name or no time, a post is taken to be the only one of its author or its day.
     alone = -1 - np.arange(len(posts))
     author = _groups(np.where(posts.author == NOBODY, alone, posts.author))
-    day = np.where(np.isnan(posts.time), alone, posts.time // _DAY)
+    day = np.where(np.isnan(posts.time), alone, posts.time // DAY)
     sites["burst"] = _sizes(_groups(author, grid.cell_of(posts.lat, posts.lon), day))
 
     point = _groups(posts.lat, posts.lon)
@@ -66,9 +65,7 @@ def hubs(sites: NDArray[np.void], count: int) -> Ints:
     return np.array(rows + [-1] * (count - len(rows)))
 
 
-def _shares_nearby(
-    xyz: NDArray[np.float64], *weights: NDArray[np.float64]
-) -> list[NDArray[np.float64]]:
+def _shares_nearby(xyz: Floats, *weights: Floats) -> list[Floats]:
     from scipy.spatial import KDTree  # slow to import, and only a build needs it
 
     block = _groups(*np.rint(xyz / _BLOCK_KM).T)

@@ -8,8 +8,8 @@ from app.demo.storm import TERMS, synthetic_track, synthetic_weather
 from app.errors import UnavailableError
 from app.events.catalog import Events
 from app.events.definition import Definition
-from app.geolocation.backends import Backends
 from app.geolocation.regions import Regions
+from app.geolocation.storage.backends import Backends
 from app.relevance.image.classifier import classifier
 from app.relevance.text.encoder import embed
 from app.settings import Settings

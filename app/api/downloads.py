@@ -9,7 +9,7 @@ from starlette.concurrency import iterate_in_threadpool
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from app.api.bodies import CSV, NDJSON
+from app.api.media import CSV, NDJSON
 
 Format = Literal["csv", "geojson", "ndjson", "jsonl"]
 MEDIA_TYPES = {"csv": CSV, "geojson": "application/geo+json", "ndjson": NDJSON, "jsonl": NDJSON}

@@ -9,15 +9,16 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field
 from app.api import schemas
 from app.api.access import changes_nothing
 from app.api.bodies import Sent
+from app.api.media import reply
 from app.api.monitoring import TWEETS
 from app.errors import InvalidInputError
 from app.events.catalog import Events
 from app.events.definition import Definition
-from app.events.event import Event, Ingested
+from app.events.event import Event
+from app.events.ingestion import Ingested, in_chunks
 from app.events.reading.filters import Conditions, Filter
 from app.events.reading.records import COLUMNS, ScoredTweet
 from app.events.reading.view import Overview
-from app.events.storage.store import in_chunks
 from app.relevance.geo.track_files import TrackOptions, read_track
 from app.relevance.geo.weather_files import WeatherOptions, read_weather
 from app.tweets.conventions import Conventions
@@ -132,7 +133,7 @@ def score_tweets(event: Opened, options: Annotated[Conventions, Query()], body: 
         results += [
             next(scored) if row.tweet else {"error": mend_text(row.problem)} for row in rows
         ]
-    return body.reply(results, COLUMNS | {"error": str})
+    return reply(body.media_type, results, COLUMNS | {"error": str})
 
 
 @router.put("/{name}/tweets/{id:path}/label", openapi_extra=schemas.json_body(Mark))

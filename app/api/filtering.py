@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api import schemas
-from app.api.bodies import JSON
 from app.api.downloads import MEDIA_TYPES, Download, Format
 from app.api.events import Opened, TweetId
+from app.api.media import JSON
 from app.errors import InvalidInputError
 from app.events.reading.filters import Conditions, Filter, Listing, Moment, seconds_of
 from app.events.reading.mapping import Map, MapOptions, map_of

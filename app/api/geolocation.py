@@ -11,8 +11,9 @@ from pydantic import Field
 
 from app.api import schemas
 from app.api.access import changes_nothing
-from app.api.bodies import CSV, JSON, NDJSON, Body, Sent
+from app.api.bodies import Body, Sent
 from app.api.downloads import Download, Format
+from app.api.media import CSV, JSON, NDJSON, reply
 from app.api.monitoring import TWEETS
 from app.api.regions import Store
 from app.geolocation.locating import Location, locate_rows, table_columns
@@ -65,7 +66,7 @@ def geolocate_batch(
         locate_rows(region, read or rows, options, keep_columns=options.keep_columns)
     )
     if not options.format:
-        return body.reply(results, columns)
+        return reply(body.media_type, results, columns)
     write = functools.partial(WRITERS[f".{options.format}"], results)
     download = Download(lambda out: write(out, columns), "located", options.format)
     download.headers["x-total-count"] = str(len(read))

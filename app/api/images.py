@@ -10,8 +10,8 @@ from python_multipart import parse_form
 from python_multipart.multipart import File
 
 from app.api.access import changes_nothing
-from app.api.bodies import read_body
 from app.api.events import Opened, TweetId
+from app.api.receiving import read_body
 from app.errors import InvalidInputError, TooLargeError
 from app.events.reading.records import ScoredTweet
 from app.events.reading.view import Overview

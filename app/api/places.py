@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.errors import NotFoundError
 from app.events.reading.filters import Box
-from app.geolocation.geocoder import Geocoder
-from app.geolocation.towns import NearestTown, Town, largest_towns, nearest_town
+from app.geolocation.places.geocoder import Geocoder
+from app.geolocation.places.towns import NearestTown, Town, largest_towns, nearest_town
 
 router = APIRouter(prefix="/places", tags=["places"])
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Request
 
 from app.api.schemas import RegionList
-from app.geolocation.manifest import Manifest
 from app.geolocation.regions import Regions
+from app.geolocation.storage.manifest import Manifest
 
 router = APIRouter(tags=["regions"])
 

@@ -9,11 +9,11 @@ from typing import Any, Literal
 import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.bodies import CSV, JSON, NDJSON
+from app.api.media import CSV, JSON, NDJSON
 from app.events.reading.records import ScoredTweet
 from app.geolocation.answers import Reason
-from app.geolocation.manifest import Manifest
 from app.geolocation.method import Method
+from app.geolocation.storage.manifest import Manifest
 from app.tweets.record import Tweet
 
 

@@ -6,7 +6,6 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from importlib.metadata import version
 
 import uvicorn
 from fastapi import Depends, FastAPI
@@ -31,10 +30,11 @@ from app.api.monitoring import PREFIX, Monitoring
 from app.errors import ConflictError, GeosiftError, InvalidInputError, UnavailableError
 from app.events.background import BackgroundRefits
 from app.events.catalog import Events
-from app.geolocation.geocoder import Geocoder
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
+from app.geolocation.places.geocoder import Geocoder
 from app.geolocation.regions import Regions
+from app.release import VERSION
 from app.settings import Settings
 from app.tweets.record import Tweet
 
@@ -44,7 +44,7 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
     app = FastAPIOffline(
         title="geosift",
         summary="Where a tweet was sent from, and which tweets matter in a disaster.",
-        version=version("geosift"),
+        version=VERSION,
         redoc_url=None,
         responses={"4XX": {"description": "Refused", "content": {problems.MEDIA_TYPE: problem}}},
         swagger_ui_parameters={"tryItOutEnabled": True},

@@ -128,7 +128,7 @@ def update(name: str, reader: Reader, **choices: Any) -> None:
 def add(name: str, files: tuple[str, ...], image_dir: Path | None, reader: Reader) -> None:
     """Score and store the tweets in files. With -, follow standard input as it arrives."""
     from app.cli.pipes import as_they_come
-    from app.events.storage.store import in_chunks
+    from app.events.ingestion import in_chunks
 
     opened, rows = open_events().open(name), reader.stream(files, image_dir=image_dir)
     live = "-" in files
@@ -217,7 +217,6 @@ def _storm_data(reader: Reader, choices: dict[str, Any]) -> tuple[list[Any], lis
     """Takes their options out of `choices`, and reads the track and the weather."""
     from app.relevance.geo.track_files import TrackOptions, read_track
     from app.relevance.geo.weather_files import WeatherOptions, read_weather
-    from app.tweets.sources import sources_at
 
     path, storm, paths, lists = map(choices.pop, ("track", "storm", "weather", "stations"))
     shared = reader.choices | {"wind_unit": choices.pop("wind_unit")}
@@ -231,5 +230,5 @@ def _storm_data(reader: Reader, choices: dict[str, Any]) -> tuple[list[Any], lis
     if paths:
         with reader.reading(paths) as (sources, tally):
             options = validated(WeatherOptions, of_weather)
-            weather = read_weather(sources, options, tally, sources_at(lists, reader.encoding))
+            weather = read_weather(sources, options, tally, reader.sources(lists))
     return track, weather

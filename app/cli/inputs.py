@@ -39,13 +39,18 @@ class Reader:
 
         return validated(Conventions, self.choices)
 
+    def sources(self, paths: Iterable[str]) -> "list[Source]":
+        from app.settings import load_settings
+        from app.tweets.sources import sources_at
+
+        return sources_at(paths, load_settings(), self.encoding)
+
     @contextmanager
     def reading(self, paths: Iterable[str]) -> "Iterator[tuple[list[Source], Tally]]":
-        from app.tweets.sources import sources_at
         from app.tweets.tally import Tally
 
         tally = Tally(deleted=self.deleted)
-        yield sources_at(paths, self.encoding), tally
+        yield self.sources(paths), tally
         for text in tally.notes():
             note(text)
 

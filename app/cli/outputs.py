@@ -11,7 +11,7 @@ from app.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from app.events.reading.view import Overview
-    from app.geolocation.manifest import Manifest
+    from app.geolocation.storage.manifest import Manifest
 
 output_option = click.option(
     "-o",

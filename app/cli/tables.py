@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from tabulate import tabulate
 
-from app.geolocation.manifest import Manifest
 from app.geolocation.metrics import Quality
+from app.geolocation.storage.manifest import Manifest
 
 if TYPE_CHECKING:
     from app.geolocation.evaluation.results import Evaluation, GroupResult, Headline, MethodResult

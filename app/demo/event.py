@@ -8,7 +8,7 @@ from app.errors import ConflictError, UnavailableError
 from app.events.catalog import Events
 from app.events.definition import Definition
 from app.events.event import Event
-from app.events.storage.store import in_chunks
+from app.events.ingestion import in_chunks
 from app.relevance.text.hazards import Hazard
 from app.settings import Settings
 from app.tweets.rows import Row

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from app.errors import NotFoundError, needing_extra
 from app.events.definition import Definition
 from app.events.event import Event, Refitter
-from app.events.storage import store
 from app.events.storage.database import Databases
 from app.events.storage.sqlite import SqliteFolder
+from app.events.storage.state import start
 from app.files import checked_name
 from app.geolocation.regions import Regions
 from app.relevance.geo.track import Fix
@@ -45,7 +45,7 @@ class Events:
         with self._databases.creating(checked_name("event", name)) as draft:
             event = Event(draft, self._regions, self._settings)
             with draft.writing() as connection:
-                store.start(connection)
+                start(connection)
             event.update(definition, track, weather)
         return self.open(name)
 

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
-import sqlalchemy as sa
-from pydantic import BaseModel, Field
-
 from app.errors import InvalidInputError, NotFoundError, TooLargeError
 from app.events.chore import Chore
 from app.events.definition import Definition
 from app.events.gallery import Gallery
+from app.events.ingestion import Ingested, ingest
 from app.events.reading.filters import BUILT_IN, Conditions, Listing
 from app.events.reading.records import Record, describe
 from app.events.reading.snapshot import Snapshots
 from app.events.reading.view import Overview, View
 from app.events.references import Reference
-from app.events.scoring import Scoring, must_relearn
-from app.events.storage import attachments, removal, store
+from app.events.scoring import Scoring
+from app.events.storage import attachments, removal, store, storm
 from app.events.storage.database import Database
-from app.events.storage.schema import filters, state, tweets
+from app.events.storage.schema import filters
+from app.events.storage.state import (
+    State,
+    put_definition,
+)
 from app.files import checked_name
 from app.geolocation.regions import Regions
 from app.relevance.batch import Batch
@@ -30,22 +31,12 @@ from app.relevance.image.problems import Problem
 from app.relevance.image.thumbnails import Picture
 from app.relevance.text import encoder
 from app.settings import Settings
-from app.tweets.record import mend_text
 from app.tweets.rows import Row
 
 # Runs a due refit of the named event elsewhere, and waits for it if asked to.
 Refitter = Callable[[str, bool], None]
 
-_PROBLEMS_KEPT = 100
 _SMALL = 300  # tweets; refitting so few is quicker than starting a process
-
-
-class Ingested(BaseModel):
-    added: int = 0
-    updated: int = 0
-    deleted: int = Field(0, description="By a stream's notices.")
-    rejected: int = 0
-    errors: list[str] = Field([], description=f"Why; the first {_PROBLEMS_KEPT}.")
 
 
 class Event:
@@ -72,7 +63,7 @@ class Event:
     def resume(self) -> None:
         """Load the scores, and take up in the background whatever a stop left undone."""
         with self.view() as view:
-            is_behind = view.is_behind
+            is_behind = view.state.has_unscored or view.state.must_refit
             view.page(Listing())
         if is_behind or self._gallery.has_pending():
             self.picture_work.start()
@@ -89,7 +80,7 @@ class Event:
         result = Ingested()
         try:
             for rows in chunks:
-                self._store(rows, result)
+                ingest(self.database, self._gallery, rows, result)
                 if live:
                     self.settle()
         except (InvalidInputError, TooLargeError):
@@ -118,19 +109,12 @@ class Event:
         if definition:
             self._check(definition)
         with self.database.writing() as connection:
-            if definition:
-                wanted = definition.model_dump(mode="json")
-                if wanted != connection.scalar(sa.select(state.c.definition)):
-                    connection.execute(state.update().values(definition=wanted))
-                    store.advance(connection, overhauls=1)
-                    unfetched = [Problem.NOT_FETCHED] if definition.fetch_images else []
-                    self._requeue(connection, [Problem.NO_MODEL, *unfetched])
+            if definition and put_definition(connection, definition):
+                self._gallery.requeue(connection, [Problem.NO_MODEL, Problem.NOT_FETCHED])
             if track:
-                connection.execute(
-                    state.update().values(track=[fix.model_dump(mode="json") for fix in track])
-                )
-            store.put_weather(connection, weather)
-            store.advance(connection, rescorings=1 if track or weather else 0)
+                storm.put_track(connection, track)
+            if weather:
+                storm.put_weather(connection, weather)
         self.settle(wait=True)
 
     def label(self, marks: dict[str, bool | None]) -> list[str]:
@@ -147,7 +131,7 @@ class Event:
         """Add pictures to a tweet, and score them now."""
         references = list(map(Reference.of_upload, pictures))
         with self.database.writing() as connection:
-            if not connection.scalar(sa.select(sa.exists().where(tweets.c.id == key))):
+            if not store.holds(connection, key):
                 raise NotFoundError(f"event {self.name!r} has no tweet {key[:80]!r}")
             attachments.attach(connection, {key: references}, replace=False)
         self._gallery.work_on([each.key for each in references])
@@ -155,10 +139,7 @@ class Event:
 
     def retry_pictures(self) -> None:
         with self.database.writing() as connection:
-            problems = set(Problem)
-            if not store.read_definition(connection).fetch_images:
-                problems.remove(Problem.NOT_FETCHED)
-            self._requeue(connection, problems)
+            self._gallery.requeue(connection, list(Problem))
         self.settle()
 
     def refit(self, *, force: bool = True) -> None:
@@ -192,18 +173,16 @@ class Event:
     def settle(self, *, wait: bool = False) -> None:
         """Return once every stored tweet has scores. Refits and pictures may go on afterwards."""
         with self.database.reading() as connection:
-            now = store.read_state(connection)
-            backlog = connection.execute(
-                sa.select(sa.func.count()).where(tweets.c.revision > now.scored)
-            ).scalar_one()
+            now = State.read(connection)
+            backlog = store.count_after(connection, now.scored)
         size = now.fitted_tweets + now.new_tweets
-        if must_relearn(now) or now.rescorings:
+        if now.must_refit:
             if self._refitter and size > _SMALL:
                 # Scores for a large backlog would be thrown away at once.
                 self._refitter(self.name, wait or backlog >= size / 4)
             else:
                 self.refit(force=False)
-        if now.scored < now.revision:
+        if now.has_unscored:
             with self.database.writing() as connection:
                 self.scoring.catch_up(connection)
         if self._gallery.has_pending():
@@ -214,27 +193,6 @@ class Event:
         with self.database.writing() as connection:
             self.scoring.check_image_scale(connection)
         self.settle()
-
-    def _requeue(self, connection: sa.Connection, problems: Collection[Problem]) -> None:
-        model = identity(self._settings, store.read_definition(connection).image_model)
-        attachments.requeue(connection, model, problems)
-
-    def _store(self, rows: Sequence[Row], result: Ingested) -> None:
-        problems = [mend_text(row.problem) for row in rows if row.error]
-        result.rejected += len(problems)
-        result.errors += problems[: _PROBLEMS_KEPT - len(result.errors)]
-        good = [row.tweet for row in rows if row.tweet]
-        batch, references = Batch.of(good), self._gallery.references(rows)
-        with self.database.writing() as connection:
-            notices = {row.deletes for row in rows if row.deletes}
-            result.deleted += removal.obey_notices(connection, notices)
-            deleted = removal.deleted_among(connection, batch.id.tolist())
-            pictured = {key: some for key, some in zip(batch.id, references, strict=True) if some}
-            if batch := batch[np.array([key not in deleted for key in batch.id], bool)]:
-                added = store.put_tweets(connection, batch)
-                attachments.attach(connection, pictured)
-                result.added += added
-                result.updated += len(batch) - added
 
     def _check(self, definition: Definition) -> None:
         """Fail now, and not at every later tweet, if it needs what cannot be had."""

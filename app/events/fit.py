@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict
 from app.events.definition import Definition
 from app.events.positions import Centroids, Positions, find_centroids, positions
 from app.geolocation.regions import Region
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.geo.functions import Function
-from app.relevance.geo.scorer import GeoScorer
+from app.relevance.geo.scorer import GeoScorer, Weather
 from app.relevance.geo.stations import Stations
 from app.relevance.geo.track import Track
 from app.relevance.image.scorer import ImageScorer
@@ -24,12 +24,13 @@ from app.relevance.text.tags import tags_of
 from app.relevance.text.templates import Templates
 from app.relevance.text.word2vec import DailyWord2Vec
 from app.relevance.user.scorer import UserScorer
+from indexing.columns import Floats
 
 _POSITIONS_TO_SCALE = 50_000
 
 
 @dataclass(frozen=True)
-class Scores(Positions):
+class Scores(Weather, Positions):
     """NaN where a value cannot be worked out."""
 
     created_at: Floats
@@ -39,13 +40,6 @@ class Scores(Positions):
     image_score: Floats
     tags: Floats  # Tag bits
     automated: Floats
-    wind_mph: Floats
-    rain_in: Floats
-    weather_source: Floats
-    eye_km: Floats
-    storm_wind_mph: Floats
-    storm_pressure_mb: Floats
-    geo_peak_at: Floats
 
 
 _DECIMALS = {

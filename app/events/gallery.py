@@ -18,6 +18,7 @@ from app.events.scoring import Scoring
 from app.events.storage import attachments, store
 from app.events.storage.database import Database
 from app.events.storage.schema import pictures
+from app.events.storage.state import read_definition
 from app.events.storage.statements import update_by
 from app.progress import counting
 from app.relevance.batch import PICTURE_COLUMNS, Batch
@@ -53,6 +54,13 @@ class Gallery:
         with self._database.reading() as connection:
             return bool(connection.scalar(sa.select(sa.exists().where(_IS_PENDING))))
 
+    def requeue(self, connection: sa.Connection, problems: Collection[Problem]) -> None:
+        """Those with these problems, if another try could help, and those of another model."""
+        definition = read_definition(connection)
+        hopeless = set() if definition.fetch_images else {Problem.NOT_FETCHED}
+        model = identity(self._settings, definition.image_model)
+        attachments.requeue(connection, model, set(problems) - hopeless)
+
     def work_off(self) -> None:
         """Until no picture is pending. What needs no download goes first."""
         order, has_model = pictures.c.key.startswith(URL), True
@@ -69,7 +77,7 @@ class Gallery:
     def work_on(self, keys: Collection[str], *, has_model: bool = True) -> bool:
         """Returns whether the model could be had, since finding out that it cannot is slow."""
         with self._database.reading() as connection:
-            definition = store.read_definition(connection)
+            definition = read_definition(connection)
             query = sa.select(pictures.c.key, pictures.c.thumbnail).where(pictures.c.key.in_(keys))
             held = dict(connection.execute(query.where(_IS_PENDING)).all())
         got = self._obtain(held, definition)
@@ -90,7 +98,7 @@ class Gallery:
             for key, picture, outcome in zip(held, got, outcomes, strict=True)
         ]
         with self._database.writing() as connection:
-            if store.read_definition(connection) == definition:  # or else they stay pending
+            if read_definition(connection) == definition:  # or else they stay pending
                 update_by(connection, pictures, "key", changes)
                 attachments.refresh(connection, held)
                 self._scoring.catch_up(connection)
@@ -115,7 +123,7 @@ class Gallery:
 
     def _definition(self) -> Definition:
         with self._database.reading() as connection:
-            return store.read_definition(connection)
+            return read_definition(connection)
 
     def _obtain(self, held: dict[str, Any], definition: Definition) -> list[Picture]:
         """A thumbnail for each key, given any that is held already."""

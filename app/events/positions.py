@@ -7,16 +7,17 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation import boxes
-from app.geolocation.centroids import on_centroids
 from app.geolocation.locating import CHUNK
 from app.geolocation.model import Model
 from app.geolocation.options import LocateOptions
+from app.geolocation.places.centroids import on_centroids
 from app.geolocation.queries import Queries
 from app.geolocation.ranked.questions import TOWN_KM
 from app.geolocation.regions import Region
-from app.relevance.batch import Batch, Floats
-from indexing.posts import NOBODY, Columns
+from app.relevance.batch import Batch
+from indexing import boxes
+from indexing.columns import Columns, Floats, Mask
+from indexing.posts import NOBODY
 
 Centroids = frozenset[tuple[float, float]]
 CENTROID_RADIUS_KM = 10
@@ -49,7 +50,7 @@ def positions(
 ) -> Positions:
     table = np.full((5, len(batch)), np.nan)
 
-    def put(rows: NDArray[np.bool_] | NDArray[np.intp], *values: Floats | float) -> None:
+    def put(rows: Mask | NDArray[np.intp], *values: Floats | float) -> None:
         for column, value in zip(table, values, strict=True):
             column[rows] = value
 

@@ -3,7 +3,6 @@
 import functools
 import time
 from contextlib import AbstractContextManager
-from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
@@ -11,24 +10,18 @@ import sqlalchemy as sa
 from app.errors import NotFoundError
 from app.events.definition import Definition
 from app.events.fit import Fit, Learnt, Scorer, Surroundings
-from app.events.storage import store
+from app.events.storage import store, storm
 from app.events.storage.database import Database
-from app.events.storage.schema import fits, scores, state, tweets, weather
+from app.events.storage.schema import fits, scores, state, tweets
+from app.events.storage.state import State, advance, read_definition
 from app.geolocation.regions import Region, Regions
 from app.progress import counting
 from app.relevance.geo.stations import Stations
-from app.relevance.geo.track import Fix, Track
+from app.relevance.geo.track import Track
 from app.relevance.image.scorer import ImageScorer
 from app.settings import Settings
 
-_LEAST_NEW_TWEETS, _LEAST_NEW_MARKS = 30, 25
 _CHANGES = ("new_tweets", "new_marks", "overhauls")
-
-
-def must_relearn(now: Any) -> bool:
-    """The event has doubled, been marked a good deal, been redefined or lost tweets."""
-    has_doubled = now.new_tweets >= max(now.fitted_tweets, _LEAST_NEW_TWEETS)
-    return bool(has_doubled or now.new_marks >= _LEAST_NEW_MARKS or now.overhauls)
 
 
 class Scoring:
@@ -38,19 +31,17 @@ class Scoring:
 
     def scorer(self, connection: sa.Connection) -> Scorer:
         """That of the fit in use."""
-        number, loaded = store.read_state(connection).fit, self._loaded
+        number, loaded = State.read(connection).fit, self._loaded
         if not loaded or loaded[0] != number:
             fit = _read_fit(connection, number)
-            self._loaded = loaded = (
-                number,
-                Scorer(fit, self._surroundings(connection, fit.definition)),
-            )
+            around = self._surroundings(connection, fit.definition)
+            self._loaded = loaded = number, Scorer(fit, around)
         return loaded[1]
 
     def catch_up(self, connection: sa.Connection) -> None:
         """Score the tweets written since scores last were. Needs a write transaction."""
-        now = store.read_state(connection)
-        for chunk in store.read_tweets(connection, now.scored) if now.scored < now.revision else ():
+        now = State.read(connection)
+        for chunk in store.read_tweets(connection, now.scored) if now.has_unscored else ():
             store.put_scores(connection, now.fit, chunk, self.scorer(connection)(chunk.batch))
         connection.execute(state.update().values(scored=now.revision))
 
@@ -64,26 +55,24 @@ class Scoring:
         if fit.image.scale:
             ends = connection.execute(sa.select(sa.func.min(best), sa.func.max(best))).one()
             due = ImageScorer.fit(np.array(ends, float), fit.definition.image_scaling) != fit.image
-            store.advance(connection, rescorings=int(due))
+            advance(connection, rescorings=int(due))
 
     def refit(self, *, force: bool = False) -> None:
         """If one is due: fit, score everything beside the old scores, then switch. Be `alone`."""
         with self._database.reading() as connection:
-            then = store.read_state(connection)
-            relearn = force or must_relearn(then)
+            then = State.read(connection)
+            relearn = force or then.must_relearn
             if not relearn and not then.rescorings:
                 return
-            definition = store.read_definition(connection)
+            definition = read_definition(connection)
             around = self._surroundings(connection, definition)
             chunks = list(store.read_tweets(connection))
             kept = None if relearn else _read_fit(connection, then.fit).learnt
 
         batch = store.all_of(chunks)
         learnt = kept or Learnt.of(batch, definition, self._settings.text_encoder)
-        scorer, number = (
-            Scorer(Fit.of(batch, definition, learnt, around), around),
-            time.time_ns() // 1000,
-        )
+        scorer = Scorer(Fit.of(batch, definition, learnt, around), around)
+        number = time.time_ns() // 1000
         for chunk in counting(chunks, "scoring", "batches"):
             old = None
             if not relearn:
@@ -99,7 +88,7 @@ class Scoring:
             )
             connection.execute(state.update().values(fit=number, scored=then.revision))
             absorbed = ("rescorings", *(_CHANGES if relearn else ()))
-            store.advance(connection, **{name: -getattr(then, name) for name in absorbed})
+            advance(connection, **{name: -getattr(then, name) for name in absorbed})
             if relearn:
                 connection.execute(state.update().values(fitted_tweets=len(batch)))
             self._loaded = number, scorer
@@ -110,10 +99,7 @@ class Scoring:
                 connection.execute(table.delete().where(table.c.fit > number))
 
     def _surroundings(self, connection: sa.Connection, definition: Definition) -> Surroundings:
-        fixes = list(
-            map(Fix.model_validate, connection.execute(sa.select(state.c.track)).scalar_one())
-        )
-        readings = np.array(list(map(tuple, connection.execute(sa.select(weather)))), float)
+        fixes, readings = storm.read_track(connection), storm.read_weather(connection)
         return Surroundings(
             Track.of(fixes) if fixes else None,
             Stations.of(readings) if readings.size else None,

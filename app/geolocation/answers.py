@@ -5,7 +5,8 @@ from enum import StrEnum
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from indexing.columns import Floats, Mask, Texts
 
 
 class Reason(StrEnum):
@@ -35,21 +36,21 @@ HINTS = {
 class Answers:
     """A value for each tweet. Where `reason` is set, the method abstains and the rest is void."""
 
-    lat: NDArray[np.float64]
-    lon: NDArray[np.float64]
-    is_place: NDArray[np.bool_]
-    reason: NDArray[np.object_]
-    confidence: NDArray[np.float64] | None = None
-    radius_km: NDArray[np.float64] | None = None
-    vote_share: NDArray[np.float64] | None = None
+    lat: Floats
+    lon: Floats
+    is_place: Mask
+    reason: Texts
+    confidence: Floats | None = None
+    radius_km: Floats | None = None
+    vote_share: Floats | None = None
     explanations: list[dict[str, Any]] | None = None
 
     @property
-    def answered(self) -> NDArray[np.bool_]:
+    def answered(self) -> Mask:
         return np.equal(self.reason, np.array(None))
 
 
-def first_reason(*cases: tuple[NDArray[np.bool_], Reason]) -> NDArray[np.object_]:
+def first_reason(*cases: tuple[Mask, Reason]) -> Texts:
     """For each tweet, the reason of the first case that holds, or None."""
     reasons = np.full(len(cases[0][0]), None, object)
     for holds, reason in reversed(cases):

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.tweets.record import Tweet, plain_handle
+from indexing.columns import Ints
 from indexing.posts import NOBODY
-from indexing.ragged import Ints
 from indexing.table import Table, keys_of
 
 Byline = tuple[str | None, str | None]  # a handle and an id

@@ -1,12 +1,11 @@
 """Measures of location quality. `km` is each tweet's error, NaN where there was no answer."""
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
+from indexing.columns import Floats
 from indexing.sphere import NEAR_KM
 
-Floats = NDArray[np.float64]
 _BINS = 10
 
 

@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from app.errors import InvalidInputError
-from app.geolocation import baseline, vote
 from app.geolocation.answers import Answers, Reason
 from app.geolocation.authors import Authors, bylines
-from app.geolocation.centroids import on_centroids
-from app.geolocation.credibility import Credibility
-from app.geolocation.footprint import Footprint
 from app.geolocation.method import Method
 from app.geolocation.options import LocateOptions, SearchOptions
+from app.geolocation.paper import baseline, vote
+from app.geolocation.paper.credibility import Credibility
+from app.geolocation.places.centroids import on_centroids
+from app.geolocation.places.footprint import Footprint
 from app.geolocation.queries import Queries, geotags
 from app.geolocation.ranked.locator import MIN_CONFIDENCE, Ranked
 from app.geolocation.ranked.training import train

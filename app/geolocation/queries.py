@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.geolocation.authors import Authors, bylines
 from app.tweets.record import Tweet
-from indexing.posts import Columns
+from indexing.columns import Columns, Floats, Ints, Mask, Texts
 
 _NO_BOX = (np.nan,) * 4
 
@@ -18,12 +17,12 @@ _NO_BOX = (np.nan,) * 4
 class Queries(Columns):
     """All that a method may know of a tweet. Its own coordinates are not among it."""
 
-    texts: NDArray[np.object_]
-    author: NDArray[np.int64]
-    names_author: NDArray[np.bool_]  # true also for an author whom the region does not know
-    time: NDArray[np.float64]
-    box: NDArray[np.float64]  # west, south, east, north
-    is_retweet: NDArray[np.bool_]
+    texts: Texts
+    author: Ints
+    names_author: Mask  # true also for an author whom the region does not know
+    time: Floats
+    box: Floats  # west, south, east, north
+    is_retweet: Mask
 
     @classmethod
     def of(cls, tweets: Sequence[Tweet], authors: Authors) -> Self:
@@ -37,7 +36,7 @@ class Queries(Columns):
         )
 
 
-def geotags(tweets: Sequence[Tweet]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def geotags(tweets: Sequence[Tweet]) -> tuple[Floats, Floats]:
     """The true latitudes and longitudes, for learning and measuring."""
     lat, lon = np.array([(tweet.lat, tweet.lon) for tweet in tweets], float).T
     return lat, lon

@@ -17,10 +17,10 @@ from app.errors import (
 )
 from app.files import checked_name
 from app.geolocation.authors import are_by, bylines
-from app.geolocation.backends import Backends, engine_errors
-from app.geolocation.manifest import Manifest, bounding_box
 from app.geolocation.model import MIN_TWEETS, Model, in_time_order, require_enough
-from app.geolocation.versions import Versions
+from app.geolocation.storage.backends import Backends, engine_errors
+from app.geolocation.storage.manifest import Manifest, bounding_box
+from app.geolocation.storage.versions import Versions
 from app.settings import Settings
 from app.tweets.record import Tweet
 from indexing import jvm

@@ -7,14 +7,10 @@ from datetime import datetime
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.relevance.image.chances import Chances
 from app.tweets.record import Tweet, plain_handle
-from indexing.posts import Columns
-
-Floats = NDArray[np.float64]
-Texts = NDArray[np.object_]
+from indexing.columns import Columns, Floats, Texts
 
 PICTURE_COLUMNS = ("images", "image_problem", *Chances.kinds())
 ADDED_LATER = ("label", *PICTURE_COLUMNS)  # what an event comes to know of a tweet

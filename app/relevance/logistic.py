@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from app.relevance.batch import Floats
 from app.trees import chance
+from indexing.columns import Floats
 
 
 def fit(table: Any, truth: Floats, *, ridge: float, start: Floats | float = 0) -> Floats:

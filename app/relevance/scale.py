@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from app.relevance.batch import Floats
+from indexing.columns import Floats
 
 _BOX_COX_SAMPLE = 20_000
 

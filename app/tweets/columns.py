@@ -32,7 +32,22 @@ class Layout:
 
     def match(self, names: tuple[str, ...]) -> dict[str, str]:
         """For each field that one of these columns holds, that column's name."""
-        return _match(self, names)
+        by_key = {_key(name): name for name in reversed(names)}
+        by_position = {str(position): name for position, name in enumerate(names, start=1)}
+        chosen = {
+            each: name
+            for each, given in self.chosen.items()
+            if (
+                name := given if given in names else by_position.get(given, by_key.get(_key(given)))
+            )
+        }
+        free = {key: name for key, name in by_key.items() if name not in chosen.values()}
+        return chosen | {
+            each: free[key]
+            for each, aliases in self.aliases.items()
+            if each not in self.chosen
+            and (key := next((key for key in map(_key_of_alias, aliases) if key in free), None))
+        }
 
     def is_header(self, cells: Sequence[str], *, is_first: bool = False) -> bool:
         """Where positions are chosen, only the first line may be a header, by the usual names."""
@@ -91,25 +106,9 @@ TWEETS = Layout(
 )
 
 
-@functools.lru_cache(maxsize=256)
-def _match(layout: Layout, names: tuple[str, ...]) -> dict[str, str]:
-    by_key = {_key(name): name for name in reversed(names)}
-    by_position = {str(position): name for position, name in enumerate(names, start=1)}
-    chosen = {
-        each: name
-        for each, given in layout.chosen.items()
-        if (name := given if given in names else by_position.get(given, by_key.get(_key(given))))
-    }
-    free = {key: name for key, name in by_key.items() if name not in chosen.values()}
-    return chosen | {
-        each: free[key]
-        for each, aliases in layout.aliases.items()
-        if each not in layout.chosen
-        and (key := next((key for key in map(_key, aliases) if key in free), None))
-    }
-
-
-@functools.lru_cache(maxsize=4_096)
 def _key(name: str) -> str:
     """Case, spaces and punctuation are ignored."""
     return re.sub(r"[\W_]+", "", name).casefold()
+
+
+_key_of_alias = functools.cache(_key)

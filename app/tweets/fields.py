@@ -1,8 +1,11 @@
 """From a row's columns to its fields: by name first, then by what a network nests inside."""
 
 import functools
+import threading
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from app.tweets import geometry
 from app.tweets.columns import Layout
@@ -16,10 +19,12 @@ _NESTING = twitter.NESTING | geometry.NESTING | {"user", "author", "media", "ret
 
 
 def with_fields(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
+    # Quicker for each row than the shared cache, which must weigh what it keeps.
+    shape_of = functools.lru_cache(maxsize=256)(functools.partial(_shape, layout))
     for row in rows:
         if not row.error and not row.deletes:
             try:
-                row.fields = _shape(tuple(row.columns), layout).fields_of(row.columns)
+                row.fields = shape_of(tuple(row.columns)).fields_of(row.columns)
             except ValueError as error:
                 row.error = str(error)
         yield row
@@ -29,6 +34,7 @@ class _Shape:
     """How to read the rows that have one set of names, worked out once."""
 
     def __init__(self, names: tuple[str, ...], layout: Layout) -> None:
+        self.size = sum(map(len, names)) + 50 * len(names) + 1_000  # in bytes, roughly
         self._matched, self._chosen = layout.match(names), layout.chosen
         self._nesting = [name for name in names if name.partition(".")[0] in _NESTING]
         known = (each for each in _NETWORKS if any(set(names) >= marks for marks in each.MARKS))
@@ -59,7 +65,9 @@ class _Shape:
         return found
 
 
-_shape = functools.lru_cache(maxsize=256)(_Shape)
+@cached(LRUCache(2**20, lambda shape: shape.size), lock=threading.Lock())
+def _shape(layout: Layout, names: tuple[str, ...]) -> _Shape:
+    return _Shape(names, layout)
 
 
 def _is_name(value: Any) -> bool:

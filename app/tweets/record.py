@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -93,14 +94,18 @@ def _images(value: Any) -> Any:
     )
 
 
+def box_around(corners: Iterable[Sequence[Any]]) -> list[float]:
+    """From longitudes and latitudes."""
+    lons, lats = zip(*(corner[:2] for corner in corners), strict=True)
+    return [edge(map(float, degrees)) for edge in (min, max) for degrees in (lons, lats)]
+
+
 def _box(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     numbers = re.sub(r"[\[\]()]", "", value).split(",")
-    if len(numbers) < 8:
-        return numbers
-    corners = list(map(float, numbers))  # a ring
-    return [edge(corners[axis::2]) for edge in (min, max) for axis in (0, 1)]
+    is_ring = len(numbers) >= 8
+    return box_around(zip(numbers[::2], numbers[1::2], strict=False)) if is_ring else numbers
 
 
 Decimal = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_decimal)]

@@ -15,7 +15,7 @@ from xopen import xopen
 
 from app.errors import InvalidInputError, TooLargeError
 from app.files import files_under
-from app.settings import Settings, load_settings
+from app.settings import Settings
 from app.tweets.content import DAMAGE, Content
 
 # What is read from a folder or a zip. Of an account archive's scripts, only those with tweets.
@@ -63,9 +63,9 @@ class Source:
         return f"{self.name}: {text}" if self.name else text
 
 
-def sources_at(paths: Iterable[str], encoding: str = "utf-8") -> list[Source]:
+def sources_at(paths: Iterable[str], limits: Settings, encoding: str = "utf-8") -> list[Source]:
     """`-` is standard input."""
-    make = functools.partial(Source, limits=load_settings(), encoding=encoding)
+    make = functools.partial(Source, limits=limits, encoding=encoding)
     return [source for path in paths for source in _sources(path, make)]
 
 

@@ -10,7 +10,7 @@ from app.tweets.record import mend_text
 from app.tweets.rows import CutShortError, Row
 from app.tweets.sources import Source
 
-_PROBLEMS_KEPT, _PROBLEMS_SHOWN = 100, 5
+PROBLEMS_KEPT, _PROBLEMS_SHOWN = 100, 5
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Tally:
             if row.error:
                 self.bad += 1
                 first_problem = first_problem or row.problem
-                if len(self.problems) < _PROBLEMS_KEPT:
+                if len(self.problems) < PROBLEMS_KEPT:
                     self.problems.append(mend_text(source.about(row.problem)))
             else:
                 self.good += 1

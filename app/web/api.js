@@ -7,7 +7,9 @@ const needsKey = "needsKey" in document.body.dataset;
 let asking = null;
 
 export const query = (parameters) =>
-  new URLSearchParams(Object.entries(parameters).filter(([, value]) => value != null && value !== ""));
+  new URLSearchParams(
+    Object.entries(parameters).filter(([, value]) => value != null && value !== ""),
+  );
 
 export async function request(path, parameters = {}, options = {}) {
   const key = needsKey ? (localStorage.getItem(KEY) ?? (await askForKey(false))) : null;
@@ -16,7 +18,9 @@ export async function request(path, parameters = {}, options = {}) {
   try {
     reply = await fetch(`v1/${path}?${query(parameters)}`, { ...options, headers });
   } catch (cause) {
-    throw cause.name === "AbortError" ? cause : new Error("The server cannot be reached.", { cause });
+    throw cause.name === "AbortError"
+      ? cause
+      : new Error("The server cannot be reached.", { cause });
   }
   if (reply.status === 401) {
     if (!needsKey) location.reload();
@@ -41,9 +45,10 @@ export const send = (method, path, parameters, value) =>
 
 export async function download(name, path, parameters, options) {
   // A plain link streams to the disk, but cannot carry a key or a body.
-  const href = needsKey || options
-    ? URL.createObjectURL(await (await request(path, parameters, options)).blob())
-    : `v1/${path}?${query(parameters)}`;
+  const href =
+    needsKey || options
+      ? URL.createObjectURL(await (await request(path, parameters, options)).blob())
+      : `v1/${path}?${query(parameters)}`;
   h("a", { href, download: name }).click();
   setTimeout(URL.revokeObjectURL, 60_000, href);
 }
@@ -55,7 +60,7 @@ export function pictureOf(blob, alt) {
 
 function askForKey(wasRefused) {
   localStorage.removeItem(KEY);
-  return (asking ??= new Promise((resolve) => {
+  asking ??= new Promise((resolve) => {
     const dialog = $("key");
     $("key-refused").hidden = !wasRefused;
     dialog.onclose = () => asking && !dialog.open && dialog.showModal();
@@ -68,7 +73,8 @@ function askForKey(wasRefused) {
       resolve(localStorage.getItem(KEY));
     };
     dialog.showModal();
-  }));
+  });
+  return asking;
 }
 
 $("forget-key").hidden = !needsKey;

@@ -38,7 +38,11 @@ export class BaseMap {
 
   fit(points, maxZoom = 14) {
     this.map.invalidateSize();
-    this.map.fitBounds(points, { padding: [36, 36], maxZoom: this.land ? OFFLINE_ZOOM : maxZoom, animate: false });
+    this.map.fitBounds(points, {
+      padding: [36, 36],
+      maxZoom: this.land ? OFFLINE_ZOOM : maxZoom,
+      animate: false,
+    });
   }
 
   // W,S,E,N of the screen and a margin, within the range that the API takes.
@@ -90,45 +94,67 @@ export class BaseMap {
 
   async #goOffline() {
     this.isOnline = false;
-    const [countries, states] = await (atlas ??= loadAtlas());
+    atlas ??= loadAtlas();
+    const [countries, states] = await atlas;
     if (this.land || this.isOnline) return;
-    const style = { renderer: L.canvas({ pane: "land" }), interactive: false, color: "#a9b4c2", weight: 1 };
+    const style = {
+      renderer: L.canvas({ pane: "land" }),
+      interactive: false,
+      color: "#a9b4c2",
+      weight: 1,
+    };
     const layers = [countries, states].map((rings) =>
-      L.polygon(rings, { ...style, fillColor: "#f7f5ef", fillOpacity: 1, fillRule: "nonzero" }));
-    this.land = L.layerGroup(layers, { attribution: "Offline map: Natural Earth, US Census, GeoNames" });
+      L.polygon(rings, { ...style, fillColor: "#f7f5ef", fillOpacity: 1, fillRule: "nonzero" }),
+    );
+    this.land = L.layerGroup(layers, {
+      attribution: "Offline map: Natural Earth, US Census, GeoNames",
+    });
     this.land.addTo(this.map);
     this.#labelTowns();
   }
 
   async #labelTowns() {
-    const { towns } = await get("places", { bbox: this.box(), limit: 120 }).catch(() => ({ towns: [] }));
+    const { towns } = await get("places", { bbox: this.box(), limit: 120 }).catch(() => ({
+      towns: [],
+    }));
     this.towns.clearLayers();
     const taken = [];
     for (const town of this.land ? towns : []) {
       const { x, y } = this.map.project(this.at(town));
-      if (taken.some((other) => Math.abs(other.x - x) < 130 && Math.abs(other.y - y) < 44)) continue;
+      if (taken.some((other) => Math.abs(other.x - x) < 130 && Math.abs(other.y - y) < 44))
+        continue;
       taken.push({ x, y });
-      marker(this.at(town), h("span.town", {}, town.name), { pane: "towns", interactive: false })
-        .addTo(this.towns);
+      marker(this.at(town), h("span.town", {}, town.name), {
+        pane: "towns",
+        interactive: false,
+      }).addTo(this.towns);
     }
   }
 }
 
 // The list is the keyboard's way to the tweets, so markers take no tab stops.
 export const marker = (point, html, options = {}) =>
-  L.marker(point, { icon: L.divIcon({ html, className: "mark", iconSize: [0, 0] }), keyboard: false, ...options });
+  L.marker(point, {
+    icon: L.divIcon({ html, className: "mark", iconSize: [0, 0] }),
+    keyboard: false,
+    ...options,
+  });
 
 // Makes a line continuous where it crosses the antimeridian.
 export function unwrapped(points) {
   let last = points[0]?.[1];
-  return points.map(([lat, lon]) => [lat, (last = lon + 360 * Math.round((last - lon) / 360))]);
+  return points.map(([lat, lon]) => {
+    last = lon + 360 * Math.round((last - lon) / 360);
+    return [lat, last];
+  });
 }
 
 function loadAtlas() {
   const ringsOf = async (file, name) => {
     const topology = await (await fetch(`web/vendor/atlas/${file}.json`)).json();
-    return topojson.feature(topology, topology.objects[name]).features
-      .filter(({ properties }) => !LEFT_OUT.includes(properties.name))
+    return topojson
+      .feature(topology, topology.objects[name])
+      .features.filter(({ properties }) => !LEFT_OUT.includes(properties.name))
       .flatMap(({ geometry }) => geometry.coordinates.flat(geometry.type === "Polygon" ? 0 : 1))
       .map((ring) => unwrapped(ring.map(([lon, lat]) => [lat, lon])));
   };

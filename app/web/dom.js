@@ -12,7 +12,9 @@ export function h(tag, properties = {}, ...children) {
 
 // Children may be nested lists; null and false are left out.
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  element.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child != null && child !== false),
+  );
   return element;
 }
 
@@ -23,21 +25,32 @@ export const link = (label, href) =>
   h("a", { href, target: "_blank", rel: "noopener noreferrer" }, label);
 
 export const meter = (label, value, shown) =>
-  h("div.meter", {}, h("span", {}, label), h("meter", { value, ariaLabel: label }), h("b", {}, shown));
+  h(
+    "div.meter",
+    {},
+    h("span", {}, label),
+    h("meter", { value, ariaLabel: label }),
+    h("b", {}, shown),
+  );
 
 // Draws heights as bars, and dims those for which `isOn` is false.
 export function bars(svg, heights, isOn) {
   const tallest = Math.max(...heights, 1e-9);
   svg.setAttribute("viewBox", `0 0 ${heights.length} 1`);
   svg.setAttribute("preserveAspectRatio", "none");
-  fill(svg, [true, false].map((on) => {
-    const path = document.createElementNS(svg.namespaceURI, "path");
-    const bar = (height, at) =>
-      height && isOn(at) === on ? `M${at + 0.08} 1v-${Math.max(height / tallest, 0.04)}h.84V1z` : "";
-    path.setAttribute("d", heights.map(bar).join(""));
-    path.classList.add(on ? "on" : "off");
-    return path;
-  }));
+  fill(
+    svg,
+    [true, false].map((on) => {
+      const path = document.createElementNS(svg.namespaceURI, "path");
+      const bar = (height, at) =>
+        height && isOn(at) === on
+          ? `M${at + 0.08} 1v-${Math.max(height / tallest, 0.04)}h.84V1z`
+          : "";
+      path.setAttribute("d", heights.map(bar).join(""));
+      path.classList.add(on ? "on" : "off");
+      return path;
+    }),
+  );
 }
 
 export function showProblem(error) {
@@ -62,16 +75,19 @@ export function inTurn(work) {
   };
   return () => {
     isWanted = true;
-    return (running ??= run());
+    running ??= run();
+    return running;
   };
 }
 
 // A handler whose failure is shown to the user.
-export const reporting = (work) => async (...given) => {
-  try {
-    showProblem(null);
-    await work(...given);
-  } catch (error) {
-    showProblem(error);
-  }
-};
+export const reporting =
+  (work) =>
+  async (...given) => {
+    try {
+      showProblem(null);
+      await work(...given);
+    } catch (error) {
+      showProblem(error);
+    }
+  };

@@ -26,5 +26,8 @@ await reporting(async () => {
   }
   onChange(show);
   show();
-  setInterval(inTurn(() => document.hidden || views[current()].poll()), POLL_MS);
+  setInterval(
+    inTurn(() => document.hidden || views[current()].poll()),
+    POLL_MS,
+  );
 })();

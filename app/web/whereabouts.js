@@ -13,15 +13,24 @@ export function whereabouts({ lat, lon }, settings, ...actions) {
   );
   const address = h("p.address", { ariaLive: "polite" });
   const lookUp = reporting(async () => {
-    fill(address, (await get("places/address", { lat, lon })).address ?? "No address is known here.");
+    fill(
+      address,
+      (await get("places/address", { lat, lon })).address ?? "No address is known here.",
+    );
   });
   return [
     town,
     address,
-    h("div.row.links", {},
-      link("Street View", `https://www.google.com/maps/@?api=1&map_action=pano&viewpoint=${lat}%2C${lon}`),
+    h(
+      "div.row.links",
+      {},
+      link(
+        "Street View",
+        `https://www.google.com/maps/@?api=1&map_action=pano&viewpoint=${lat}%2C${lon}`,
+      ),
       link("Map", `https://www.openstreetmap.org/?mlat=${lat}&mlon=${lon}#map=17/${lat}/${lon}`),
       settings.has_geocoder && button("Street address", lookUp),
-      actions),
+      actions,
+    ),
   ];
 }

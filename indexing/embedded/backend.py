@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from indexing.backend import Rows
+from indexing.columns import Ints
 from indexing.embedded.lucene import LuceneIndex, write_index
 from indexing.histories import SECOND_BITS
 from indexing.posts import Hits
-from indexing.ragged import Ints
 from indexing.similarities import Similarity
 from indexing.table import Table, mapped
 

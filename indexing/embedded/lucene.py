@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from indexing import jvm, pipelines
+from indexing.columns import Floats, Ints
 from indexing.jvm import Java, java
 from indexing.similarities import SPELLINGS, Similarity
 
@@ -42,7 +42,7 @@ class LuceneIndex:
 
     def search(
         self, queries: Sequence[str], similarity: Similarity, top_n: int
-    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    ) -> tuple[Ints, Floats]:
         """Rows and scores of each query's best documents, padded with row -1 and score 0."""
         job = functools.partial(self._java.search, similarity=similarity, top_n=top_n)
         found = list(map(orjson.loads, jvm.in_slices(job, queries, SLICE)))
@@ -53,7 +53,7 @@ class LuceneIndex:
         rows[filled], scores[filled] = row, score
         return rows, scores
 
-    def records(self, rows: NDArray[np.int64]) -> list[list[str]]:
+    def records(self, rows: Ints) -> list[list[str]]:
         """The records stored with each query's hits."""
         return [jvm.run(functools.partial(self._java.records, hits)) for hits in rows.tolist()]
 

@@ -9,12 +9,12 @@ import numpy as np
 import orjson
 
 from indexing.backend import NOTE, Rows
+from indexing.columns import Ints
 from indexing.opensearch.cluster import Cluster
 from indexing.opensearch.documents import Documents
 from indexing.opensearch.index import Index
 from indexing.opensearch.keyed_rows import KeyedRows, buckets_for
 from indexing.opensearch.timeline import Timeline
-from indexing.ragged import Ints
 from indexing.similarities import Similarity
 from indexing.table import Table
 

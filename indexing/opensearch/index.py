@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexing.backend import EngineError, Rows
+from indexing.columns import Ints
 from indexing.opensearch.cluster import BUILD_PATIENCE_S, Cluster, Json
-from indexing.ragged import Ints
 
 # Doc values are read without unpacking a block of stored fields.
 ROWS_ONLY: Json = {

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexing.backend import Rows
+from indexing.columns import Ints
 from indexing.opensearch.index import Index, packed
-from indexing.ragged import Ints
 from indexing.table import Table
 
 _ROWS_A_BUCKET = 8

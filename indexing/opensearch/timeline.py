@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexing.backend import Rows
+from indexing.columns import Ints
 from indexing.opensearch.cluster import Json
 from indexing.opensearch.index import Index, packed
-from indexing.ragged import Ints
 
 _AUTHORS_AT_ONCE = 1_000
 

@@ -12,8 +12,8 @@ import pytest
 import trustme
 
 from app.errors import UnavailableError
-from app.geolocation.backends import Backends
 from app.geolocation.regions import Regions
+from app.geolocation.storage.backends import Backends
 from benchmarks.harness import Geosift, wait_until, write
 from indexing.backend import EngineError
 from tests.indexing.test_backends import numbered

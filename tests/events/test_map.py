@@ -3,7 +3,7 @@ import pytest
 from app.errors import UnavailableError
 from app.events.definition import Definition
 from app.events.reading.mapping import MapOptions, map_of
-from app.geolocation.geocoder import Geocoder
+from app.geolocation.places.geocoder import Geocoder
 from app.tweets.record import Tweet
 from tests import samples
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from app.geolocation.credibility import credibility
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
-from app.geolocation.vote import votes, winner
+from app.geolocation.paper.credibility import credibility
+from app.geolocation.paper.vote import votes, winner
 from app.tweets.record import Tweet
 from indexing import grid
 from indexing.posts import NOBODY

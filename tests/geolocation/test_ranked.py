@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from app.demo.city import CENTRE
-from app.geolocation import boxes, metrics
+from app.geolocation import metrics
 from app.geolocation.locating import locate
 from app.geolocation.options import LocateOptions
 from app.tweets.record import Tweet
+from indexing import boxes
 from indexing.sphere import distance_km
 from tests.samples import BAKERY, HARBOUR, LATER, ask, errors, km_from, village, without
 

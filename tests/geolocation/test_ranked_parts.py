@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.geolocation import boxes
 from app.geolocation.authors import Authors, bylines
-from app.geolocation.centroids import on_centroids
+from app.geolocation.places.centroids import on_centroids
 from app.geolocation.queries import Queries, geotags
 from app.geolocation.ranked import attention, folds
 from app.geolocation.ranked.calibration import platt
@@ -14,6 +13,7 @@ from app.geolocation.ranked.rehearsals import are_near
 from app.geolocation.ranked.signals import Signals
 from app.geolocation.ranked.wording import Style, style_of, venue_of
 from app.trees import chance
+from indexing import boxes
 from indexing.posts import Posts
 from tests.samples import HISTORY
 

@@ -7,7 +7,7 @@ import pytest
 
 from app.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableDataError
 from app.geolocation.options import SearchOptions
-from app.geolocation.versions import Versions
+from app.geolocation.storage.versions import Versions
 from app.tweets.record import Tweet
 from benchmarks.harness import write
 from tests.samples import BAKERY, CHAPEL, HISTORY, ask, km_from, village

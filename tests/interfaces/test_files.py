@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from app.api.bodies import ANY_FILE
+from app.api.media import ANY_FILE
 from benchmarks.harness import write
 from tests import samples
 from tests.files import workbook

@@ -12,9 +12,9 @@ from scipy.spatial import KDTree
 from app.events.positions import Source
 from app.events.reading.filters import Box, Listing
 from app.events.reading.view import View
-from app.geolocation import boxes
-from app.relevance.batch import Floats
 from app.relevance.tag import Tag
+from indexing import boxes
+from indexing.columns import Floats
 
 _TILE_PIXELS, _CLUSTER_PIXELS, _POINT_PIXELS = 256, 32, 8
 _REACH = 1.6  # squares

@@ -3,23 +3,20 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.errors import InvalidInputError
 from app.events.positions import Source
 from app.events.reading.filters import SCORES, Conditions, seconds_of
 from app.events.reading.snapshot import Snapshot
-from app.geolocation import boxes
 from app.relevance.tag import Tag
+from indexing import boxes
+from indexing.columns import Ints, Mask
 from indexing.sphere import distance_km
 
-Mask = NDArray[np.bool_]
 _NEAR_KM = 10
 
 
-def masks(
-    snapshot: Snapshot, wanted: Conditions, search: Callable[[str], NDArray[np.int64]]
-) -> dict[str, Mask]:
+def masks(snapshot: Snapshot, wanted: Conditions, search: Callable[[str], Ints]) -> dict[str, Mask]:
     """By the condition's name. NaN compares as false, so what is unknown fails."""
     found = {
         f"min_{score}": getattr(snapshot, f"{score}_score") >= least

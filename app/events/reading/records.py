@@ -11,9 +11,10 @@ from pydantic import BaseModel, Field
 from app.events.fit import Scores
 from app.events.positions import Source
 from app.relevance import tag
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.geo.scorer import WeatherSource
 from app.tweets.writing import columns_of
+from indexing.columns import Floats
 
 Record = dict[str, Any]
 

@@ -8,9 +8,9 @@ import numpy as np
 import sqlalchemy as sa
 
 from app.events.storage.schema import deletions, scores, tweets
+from app.events.storage.state import State
 from app.events.storage.store import in_partitions
-from app.relevance.batch import Floats
-from indexing.posts import Columns
+from indexing.columns import Columns, Floats
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Snapshots:
         self._fit, self._scored, self._kept = 0, 0, Snapshot.from_rows([])
         self._lock = threading.Lock()
 
-    def at(self, connection: sa.Connection, now: Any) -> Snapshot:
+    def at(self, connection: sa.Connection, now: State) -> Snapshot:
         query = sa.select(*(scores.c[name] for name in Snapshot.kinds())).where(
             scores.c.fit == now.fit
         )

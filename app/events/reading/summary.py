@@ -4,11 +4,11 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from app.events.reading.filters import SCORES
-from app.events.reading.matching import Mask, all_of
+from app.events.reading.matching import all_of
 from app.events.reading.records import iso
 from app.events.reading.snapshot import Snapshot
-from app.relevance.geo.stations import HOUR
 from app.relevance.tag import Tag
+from indexing.columns import HOUR, Mask
 
 _BINS, _MOST_STEPS = 20, 1_000
 

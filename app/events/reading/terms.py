@@ -5,8 +5,8 @@ from pydantic import BaseModel, Field
 
 from app.events.reading.records import iso
 from app.events.reading.view import View
-from app.relevance.geo.stations import HOUR
 from app.relevance.text.word2vec import Vectors, sentences
+from indexing.columns import HOUR
 
 _TERMS, _MOST_TWEETS = 20, 20_000
 

@@ -19,14 +19,15 @@ from app.events.reading.filters import BUILT_IN, Conditions, Filter, Listing
 from app.events.reading.records import Record, describe, iso
 from app.events.reading.snapshot import Snapshot, Snapshots
 from app.events.reading.summary import Summary, summarise, why_empty
-from app.events.scoring import must_relearn
-from app.events.storage import store
+from app.events.storage import store, storm
 from app.events.storage.attachments import picture_counts
 from app.events.storage.schema import attachments, filters, pictures, scores, state, tweets, weather
+from app.events.storage.state import State, read_definition
 from app.events.storage.words import arrivals_with
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.geo.track import Fix
 from app.relevance.image.problems import ADVICE
+from indexing.columns import Floats, Mask
 
 PAGE, MAX_PAGE = 100, 10_000
 _CURSOR = struct.Struct("<16sqdd")  # the sort, the fit, and the last tweet's key and arrival
@@ -54,15 +55,15 @@ class Overview(Definition):
 class View:
     def __init__(self, name: str, connection: sa.Connection, snapshots: Snapshots) -> None:
         self._name, self.connection, self._snapshots = name, connection, snapshots
-        self._now = store.read_state(connection)
+        self.state = State.read(connection)
 
     @functools.cached_property
     def snapshot(self) -> Snapshot:
-        return self._snapshots.at(self.connection, self._now)
+        return self._snapshots.at(self.connection, self.state)
 
     @functools.cached_property
     def definition(self) -> Definition:
-        return store.read_definition(self.connection)
+        return read_definition(self.connection)
 
     def overview(self) -> Overview:
         return Overview(
@@ -73,8 +74,8 @@ class View:
             track_fixes=self._track_fixes,
             weather_readings=self._one(sa.func.count(weather.c.time)),
             pictures=picture_counts(self.connection),
-            fitted_at=iso(self._now.fit // 10**6),
-            fitted_tweets=self._now.fitted_tweets,
+            fitted_at=iso(self.state.fit // 10**6),
+            fitted_tweets=self.state.fitted_tweets,
             filters=list(self.filters()),
         )
 
@@ -95,18 +96,12 @@ class View:
     @property
     def revision(self) -> str:
         """Changes whenever a tweet or a score does."""
-        return f"{self._now.fit}.{self._now.scored}"
-
-    @property
-    def is_behind(self) -> bool:
-        """Whether any change still waits to be scored."""
-        now = self._now
-        return bool(now.scored < now.revision or now.rescorings or must_relearn(now))
+        return f"{self.state.fit}.{self.state.scored}"
 
     def track(self) -> list[Fix]:
-        return sorted(map(Fix.model_validate, self._one(state.c.track)), key=lambda fix: fix.time)
+        return storm.read_track(self.connection)
 
-    def passing(self, wanted: Filter) -> matching.Mask:
+    def passing(self, wanted: Filter) -> Mask:
         """For each row of the snapshot."""
         return matching.all_of(self.snapshot, self._masks(wanted))
 
@@ -129,7 +124,7 @@ class View:
         page = {"total": total, "tweets": self.records(arrival[first]), "next": None}
         if 0 < limit < len(key):
             packed = _CURSOR.pack(
-                wanted.sort.encode(), self._now.fit, key[first[-1]], arrival[first[-1]]
+                wanted.sort.encode(), self.state.fit, key[first[-1]], arrival[first[-1]]
             )
             page["next"] = base64.urlsafe_b64encode(packed).decode().rstrip("=")
         return page if total else page | {"hint": why_empty(self.snapshot, found)}
@@ -178,7 +173,7 @@ class View:
             )
             .join_from(scores, tweets, tweets.c.arrival == scores.c.arrival)
             .outerjoin(twin, twin.c.arrival == scores.c.original)
-            .where(scores.c.fit == self._now.fit, scores.c.arrival.in_(numbers))
+            .where(scores.c.fit == self.state.fit, scores.c.arrival.in_(numbers))
         )
         found = {row[0]: row[1:] for row in self.connection.execute(query)}
         rows, edge = (
@@ -199,14 +194,15 @@ class View:
 
     @functools.cached_property
     def _track_fixes(self) -> int:
+        """Without parsing them, which every page would pay for."""
         return len(self._one(state.c.track))
 
-    def _masks(self, wanted: Filter) -> dict[str, matching.Mask]:
+    def _masks(self, wanted: Filter) -> dict[str, Mask]:
         return matching.masks(
             self.snapshot, self.resolve(wanted), functools.partial(arrivals_with, self.connection)
         )
 
-    def _passing(self, found: dict[str, matching.Mask], sort: str) -> tuple[Floats, Floats]:
+    def _passing(self, found: dict[str, Mask], sort: str) -> tuple[Floats, Floats]:
         """Their keys, which sort ascending, and their arrivals."""
         rows = np.flatnonzero(matching.all_of(self.snapshot, found))
         key = getattr(self.snapshot, sort.lstrip("-"))[rows] * (-1 if sort[0] == "-" else 1)
@@ -222,7 +218,7 @@ class View:
             ) from None
         if sorted_by.rstrip(b"\0") != sort.encode():
             raise InvalidInputError("cursor: it belongs to another sort")
-        if depends_on_fit and fit != self._now.fit:
+        if depends_on_fit and fit != self.state.fit:
             raise ConflictError("cursor: the event has been rescored; start from the first page")
         return key, arrival
 

@@ -8,10 +8,10 @@ from sklearn.metrics import f1_score
 
 from app.events.reading.snapshot import Snapshot
 from app.events.report.sections import Chart, Section, Table
-from app.relevance.batch import Floats
 from app.relevance.geo.functions import Function
 from app.relevance.geo.scorer import GeoScorer
 from app.relevance.scale import Scale, Scaling
+from indexing.columns import Floats
 
 _TITLE = "Geospatial"
 _SAMPLE = 5_000  # the most for which the Shapiro-Wilk test is accurate

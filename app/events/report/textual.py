@@ -9,8 +9,9 @@ from sklearn import metrics
 from app.events.definition import Definition
 from app.events.reading.terms import HourTerms
 from app.events.report.sections import Chart, Section, Table
-from app.relevance.batch import Batch, Floats
-from app.relevance.text.word2vec import DAY, DailyWord2Vec, Formula
+from app.relevance.batch import Batch
+from app.relevance.text.word2vec import DailyWord2Vec, Formula
+from indexing.columns import DAY, Floats
 
 
 def formulas(batch: Batch, definition: Definition) -> Section:

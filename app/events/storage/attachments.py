@@ -11,6 +11,7 @@ from app.errors import InvalidInputError
 from app.events.references import FILE, REFUSED, UPLOAD, URL, Reference
 from app.events.storage import store
 from app.events.storage.schema import attachments, pictures, tweets
+from app.events.storage.state import next_revision
 from app.events.storage.statements import insert_new, update_by
 from app.parts import in_parts
 from app.relevance.batch import PICTURE_COLUMNS
@@ -137,7 +138,7 @@ def _drop_unused(connection: sa.Connection, keys: Collection[str]) -> None:
 
 
 def _copy_to_tweets(connection: sa.Connection, which: sa.ColumnElement[bool]) -> None:
-    revision = store.next_revision(connection)
+    revision = next_revision(connection)
     query = (
         sa.select(attachments.c.arrival, attachments.c.name, pictures.c.problem, *CHANCES)
         .join_from(attachments, pictures, attachments.c.key == pictures.c.key)

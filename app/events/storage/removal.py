@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from app.events.storage import attachments, store
 from app.events.storage.schema import deletions, fits, scores, tweets
+from app.events.storage.state import advance, next_revision
 from app.events.storage.statements import insert_new
 from app.geolocation.authors import are_by
 from app.parts import in_parts
@@ -20,7 +21,7 @@ def forget(connection: sa.Connection, ids: Collection[str], users: Collection[st
     signed = [(user, user_id) for user, user_id in connection.execute(in_time_order)]
     theirs = list(itertools.compress(signed, are_by(users, signed)))
     removed = _remove(connection, tweets.c.id.in_(ids) | sa.tuple_(*byline).in_(theirs))
-    store.advance(connection, overhauls=1 if removed else 0)
+    advance(connection, overhauls=1 if removed else 0)
     return removed
 
 
@@ -28,7 +29,7 @@ def obey_notices(connection: sa.Connection, ids: Collection[str]) -> int:
     """Returns how many tweets went. A stream has too many notices to refit for each."""
     removed = 0
     for some in in_parts(ids, store.CHUNK):
-        revision, named = store.next_revision(connection), tweets.c.id.in_(some)
+        revision, named = next_revision(connection), tweets.c.id.in_(some)
         held = dict(connection.execute(sa.select(tweets.c.id, tweets.c.arrival).where(named)).all())
         rows = [{"id": key, "arrival": held.get(key), "revision": revision} for key in some]
         insert_new(connection, deletions, rows)

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from app.events.fit import Scores
 from app.relevance.batch import Batch
 from app.relevance.image.chances import Chances
-from indexing.posts import Columns
+from indexing.columns import Columns
 
 REVISION = "1"
 metadata = sa.MetaData()
@@ -24,15 +24,13 @@ state = sa.Table(
     metadata,
     sa.Column("definition", sa.JSON, nullable=False),
     sa.Column("track", sa.JSON, nullable=False),
-    sa.Column("fit", sa.BigInteger, nullable=False),  # the one in use
-    # Every write to tweets takes the next revision. Those up to `scored` have current scores.
+    sa.Column("fit", sa.BigInteger, nullable=False),  # `State` explains this and the rest
     sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("scored", sa.BigInteger, nullable=False),
-    # What has changed since the fit.
     sa.Column("fitted_tweets", sa.BigInteger, nullable=False),
     sa.Column("new_tweets", sa.BigInteger, nullable=False),
     sa.Column("new_marks", sa.BigInteger, nullable=False),
-    sa.Column("rescorings", sa.BigInteger, nullable=False),  # changes that need no relearning
+    sa.Column("rescorings", sa.BigInteger, nullable=False),
     sa.Column("overhauls", sa.BigInteger, nullable=False),
 )
 

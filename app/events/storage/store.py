@@ -1,39 +1,31 @@
-"""Reading and writing an event's rows, inside the caller's transaction."""
+"""Reading and writing an event's tweets and scores, inside the caller's transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
-from numpy.typing import NDArray
 
-from app.events.definition import Definition
 from app.events.fit import Scores
-from app.events.storage.schema import scores, state, tweets, weather
+from app.events.storage.schema import scores, tweets
+from app.events.storage.state import advance, next_revision
 from app.events.storage.statements import upsert
 from app.events.storage.words import index_words
-from app.parts import in_parts
-from app.relevance.batch import ADDED_LATER, Batch, Floats
-from app.relevance.geo.weather_files import Reading
+from app.relevance.batch import ADDED_LATER, Batch
 from app.relevance.text.templates import fingerprint
 from app.tweets.record import plain_handle
-from app.tweets.rows import Row
+from indexing.columns import Floats, Ints
 
 CHUNK = 5_000
-_ROWS_A_COMMIT = 25_000  # each commit rewrites much of the indexes, however few its rows
 TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
 
 
 @dataclass(frozen=True)
 class Stored:
     batch: Batch
-    arrival: NDArray[np.int64]
+    arrival: Ints
     original: Floats  # the arrival of the tweet that each repeats, or NaN
-
-
-def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    return in_parts(rows, _ROWS_A_COMMIT)
 
 
 def in_partitions(
@@ -41,35 +33,6 @@ def in_partitions(
 ) -> Iterator[Sequence[Any]]:
     """The rows of a large query, which never are in memory all at once."""
     return connection.execute(query.execution_options(yield_per=CHUNK)).partitions()
-
-
-def start(connection: sa.Connection) -> None:
-    """Give a new event its state."""
-    zeros = dict.fromkeys(state.c.keys(), 0)
-    connection.execute(state.insert().values(zeros).values(definition={}, track=[]))
-
-
-def read_state(connection: sa.Connection) -> Any:
-    """The counters of the table `state`."""
-    return connection.execute(
-        sa.select(*(c for c in state.c if c.name not in ("definition", "track")))
-    ).one()
-
-
-def read_definition(connection: sa.Connection) -> Definition:
-    return Definition.model_validate(connection.scalar(sa.select(state.c.definition)))
-
-
-def advance(connection: sa.Connection, **counts: int) -> None:
-    connection.execute(
-        state.update().values({name: state.c[name] + n for name, n in counts.items()})
-    )
-
-
-def next_revision(connection: sa.Connection) -> int:
-    """Every write to the tweets takes one."""
-    advance(connection, revision=1)
-    return read_state(connection).revision
 
 
 def put_tweets(connection: sa.Connection, batch: Batch) -> int:
@@ -91,6 +54,15 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     return added
 
 
+def holds(connection: sa.Connection, key: str) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().where(tweets.c.id == key))))
+
+
+def count_after(connection: sa.Connection, revision: int) -> int:
+    changed = sa.select(sa.func.count()).where(tweets.c.revision > revision)
+    return connection.execute(changed).scalar_one()
+
+
 def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[str]:
     """Returns the ids that the event does not hold."""
     mark = tweets.update().values(revision=next_revision(connection))
@@ -107,15 +79,6 @@ def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[
 def put_scores(connection: sa.Connection, fit: int, stored: Stored, values: Scores) -> None:
     keys = {"fit": [fit] * len(values), "arrival": stored.arrival}
     upsert(connection, scores, list(keys), keys | {"original": stored.original} | vars(values))
-
-
-def put_weather(connection: sa.Connection, readings: Sequence[Reading]) -> None:
-    """Wind and rain may come in separate files, so a blank does not replace a value."""
-    for name in ("wind_mph", "rain_in"):
-        rows = [(r.lat, r.lon, r.time.timestamp(), getattr(r, name)) for r in readings]
-        table = np.array([row for row in rows if row[-1] is not None], float).reshape(-1, 4)
-        keys = ["lat", "lon", "time"]
-        upsert(connection, weather, keys, dict(zip([*keys, name], table.T, strict=True)))
 
 
 def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[Stored]:

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import numpy as np
 import sqlalchemy as sa
-from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from app.events.storage.schema import tweets
 from app.events.storage.statements import is_sqlite, upsert
+from indexing.columns import Ints
 
 # In PostgreSQL. Stems are hashed, since an entry of an index may not be long.
 _words = sa.Table(
@@ -36,7 +36,7 @@ def index_words(connection: sa.Connection, after_arrival: int, revision: int) ->
         upsert(connection, _words, ["arrival"], {"arrival": arrivals, "stems": _stems(texts)})
 
 
-def arrivals_with(connection: sa.Connection, text: str) -> NDArray[np.int64]:
+def arrivals_with(connection: sa.Connection, text: str) -> Ints:
     """The tweets that hold all these words, in any form. Nothing in them is an operator."""
     words = re.findall(r"[^\W_]+", text)
     if not words:

@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from app.geolocation import metrics
 from app.geolocation.evaluation.trials import BASELINES, VOTES, Trials
+from indexing.columns import Floats
 
 
 def draw(trials: Trials, out: IO[bytes], image_format: str) -> None:
@@ -28,7 +29,7 @@ def draw(trials: Trials, out: IO[bytes], image_format: str) -> None:
     figure.savefig(out, format=image_format)
 
 
-def _mark(axes: Axes, errors: list[metrics.Floats], label: str, marker: str) -> None:
+def _mark(axes: Axes, errors: list[Floats], label: str, marker: str) -> None:
     results = [metrics.quality(km) for km in errors]
     points = np.array([(result.recall, result.acc_1km) for result in results], float)
     axes.plot(*points.T, marker=marker, linestyle="", label=label)

@@ -8,7 +8,8 @@ from app.geolocation import metrics
 from app.geolocation.evaluation.splitting import Split
 from app.geolocation.evaluation.statistics import Estimate, by_author, paired_p_value
 from app.geolocation.evaluation.trials import BASELINES, PAPERS_CHOICE, RankedTrial, Trials
-from app.geolocation.metrics import Floats, Quality, quality
+from app.geolocation.metrics import Quality, quality
+from indexing.columns import Floats
 from indexing.sphere import NEAR_KM
 
 Rows = NDArray[np.intp]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from scipy.special import stdtr
+from scipy.stats import ttest_1samp
 
-from app.geolocation.metrics import Floats
+from indexing.columns import Floats, Ints
 
 _RESAMPLES = 1000
 
@@ -26,15 +26,12 @@ def paired_p_value(first: Floats, second: Floats) -> float | None:
     difference = difference[~np.isnan(difference)]
     if len(difference) < 2:
         return None
-    error = difference.std(ddof=1) / np.sqrt(len(difference))
-    if error == 0:
+    if np.allclose(difference, difference[0]):  # with no spread, there is no t
         return 0.0 if difference.any() else 1.0
-    return float(2 * stdtr(len(difference) - 1, -abs(difference.mean() / error)))
+    return float(ttest_1samp(difference, 0).pvalue)
 
 
-def by_author(
-    statistic: Callable[[NDArray[np.intp]], float], author: NDArray[np.int64]
-) -> Estimate | None:
+def by_author(statistic: Callable[[NDArray[np.intp]], float], author: Ints) -> Estimate | None:
     """A statistic of rows, with an interval from resampling authors with all their tweets.
 
     One author's tweets are alike, so resampling single tweets would promise too much. The

@@ -6,22 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.geolocation.authors import Authors, bylines
-from app.geolocation.centroids import on_centroids
 from app.geolocation.evaluation.splitting import Split
 from app.geolocation.locating import CHUNK
 from app.geolocation.method import Method
-from app.geolocation.metrics import Floats
 from app.geolocation.model import Model
 from app.geolocation.options import LocateOptions
+from app.geolocation.places.centroids import on_centroids
 from app.geolocation.queries import Queries, geotags
 from app.geolocation.ranked.wording import AUTOMATIC_STYLES, style_of
 from app.progress import counting
 from app.settings import Settings
 from app.tweets.record import Tweet
 from indexing import grid, jvm
+from indexing.columns import Floats, Ints, Mask
 from indexing.embedded.backend import Embedded
 from indexing.posts import NOBODY
 from indexing.similarities import Similarity
@@ -42,7 +41,7 @@ class RankedTrial:
     km: Floats
     confidence: Floats
     radius_km: Floats
-    by_default: NDArray[np.bool_]
+    by_default: Mask
 
 
 @dataclass(frozen=True)
@@ -53,10 +52,10 @@ class Trials:
     with_author: RankedTrial
     text_only: RankedTrial
     commonest_cell: Floats
-    author: NDArray[np.int64]
-    is_known: NDArray[np.bool_]
-    is_automatic: NDArray[np.bool_]
-    on_centroid: NDArray[np.bool_]
+    author: Ints
+    is_known: Mask
+    is_automatic: Mask
+    on_centroid: Mask
 
 
 def run_trials(split: Split, settings: Settings) -> Trials:
@@ -105,9 +104,7 @@ def _measure(model: Model, tweets: list[Tweet], options: LocateOptions) -> Float
     return np.concatenate(parts, axis=1)
 
 
-def _commonest_cells(
-    split: Split, model: Model, authors: NDArray[np.int64]
-) -> tuple[Floats, Floats]:
+def _commonest_cells(split: Split, model: Model, authors: Ints) -> tuple[Floats, Floats]:
     """The rival that reads no text: the author's commonest cell, or else the region's."""
     cells = grid.cell_of(*geotags(split.training)).tolist()
     visits: dict[int, Counter[int]] = defaultdict(Counter)

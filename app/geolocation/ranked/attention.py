@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from app.geolocation.ranked.evidence import SPANS, Evidence, Source
 from app.geolocation.ranked.signals import Named, Signals
+from indexing.columns import Floats, Mask, Singles
 
-Singles = NDArray[np.float32]
 Coefficients = dict[str, float]  # by "source.signal"; one that is absent is 0
 
 # fmt: off
@@ -51,7 +51,7 @@ class Design:
 
     names: list[str]
     blocks: list[tuple[slice, NDArray[np.floating]]]
-    exists: NDArray[np.bool_]
+    exists: Mask
 
     @classmethod
     def of(cls, evidence: Evidence, signals: Signals) -> Self:
@@ -85,7 +85,7 @@ class Design:
             parts.append(block.reshape(len(block), -1) @ slope.ravel())
         return np.concatenate(parts)
 
-    def curvature(self, weights: Singles) -> NDArray[np.float64]:
+    def curvature(self, weights: Singles) -> Floats:
         """Roughly the loss's second derivatives: the weighted products of each source's terms."""
         from scipy.linalg import block_diag
 
@@ -110,7 +110,7 @@ def stacked(named: Named, shape: tuple[int, ...]) -> Singles:
     return table
 
 
-def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
+def fit(batches: Sequence[tuple[Design, Mask]]) -> Coefficients:
     """From designs, each with which of its sites lay within 1 km of the truth."""
     from scipy.optimize import minimize  # slow to import, and only a build needs it
 
@@ -121,7 +121,7 @@ def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
     curvature = sum(design.curvature(design.weights(rough)) for design, _ in batches)
     basis = np.linalg.inv(np.linalg.cholesky(curvature + 2 * _RIDGE * np.eye(len(rough)))).T
 
-    def loss(step: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+    def loss(step: Floats) -> tuple[float, Floats]:
         change = basis @ step
         total, gradient = _RIDGE * float(change @ change), 2 * _RIDGE * change
         for design, near in batches:
@@ -135,7 +135,7 @@ def fit(batches: Sequence[tuple[Design, NDArray[np.bool_]]]) -> Coefficients:
     return dict(zip(first.names, (rough + basis @ best.x).tolist(), strict=True))
 
 
-def surprise(weights: Singles, near: NDArray[np.bool_]) -> tuple[float, Singles]:
+def surprise(weights: Singles, near: Mask) -> tuple[float, Singles]:
     """Minus the log of the weight that was right, and its gradient in the logits."""
     well_placed = weights * near
     right = np.where(near.any(axis=1), well_placed.sum(axis=1), 1 - weights.sum(axis=1))[:, None]

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.geolocation.metrics import Floats
 from app.geolocation.ranked.ranker import (
     RADIUS_HOLDS,
     Ranker,
@@ -15,6 +14,7 @@ from app.geolocation.ranked.ranker import (
 )
 from app.geolocation.ranked.rehearsals import Rehearsal
 from app.trees import chance
+from indexing.columns import Floats
 from indexing.sphere import NEAR_KM
 
 _DOUBT = 500  # a ridge towards no change: much of a fold's bias is chance, and does not recur

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation.ranked.attention import Singles, stacked
+from app.geolocation.ranked.attention import stacked
 from app.geolocation.ranked.evidence import SPANS, Evidence, Source
 from app.geolocation.ranked.signals import Named, Signals
+from indexing.columns import Floats, Mask, Singles
 from indexing.sphere import EARTH_RADIUS_KM, NEAR_KM, squared_km
 
 PEAKS = 4  # then one midpoint
@@ -21,9 +22,9 @@ _VOTERS = 9
 class Candidates:
     """Arrays of (tweets, candidates). The first candidate always exists."""
 
-    xyz: NDArray[np.float64]
-    exists: NDArray[np.bool_]
-    is_place: NDArray[np.bool_]
+    xyz: Floats
+    exists: Mask
+    is_place: Mask
     km: Singles  # to each site
     features: Named
 
@@ -33,7 +34,7 @@ class Candidates:
         evidence: Evidence,
         signals: Signals,
         weights: Singles,
-        credibility: NDArray[np.float64],
+        credibility: Floats,
     ) -> Self:
         points = np.ascontiguousarray(evidence.sites["xyz"])
         rows = np.arange(len(points))[:, None]
@@ -57,9 +58,7 @@ class Candidates:
         return np.moveaxis(stacked(self.features, self.exists.shape), 0, -1)
 
 
-def _peaks(
-    points: NDArray[np.float64], weights: Singles
-) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+def _peaks(points: Floats, weights: Singles) -> tuple[NDArray[np.intp], Mask]:
     """The sites with most weight within 1 km, no two of them close together."""
     rows = np.arange(len(points))
     seeds = np.argpartition(-weights, _SEEDS, axis=1)[:, :_SEEDS]
@@ -78,8 +77,8 @@ def _peaks(
 
 
 def _midpoint(
-    points: NDArray[np.float64], weights: Singles, peak: NDArray[np.intp]
-) -> tuple[NDArray[np.float64], NDArray[np.intp], NDArray[np.bool_]]:
+    points: Floats, weights: Singles, peak: NDArray[np.intp]
+) -> tuple[Floats, NDArray[np.intp], Mask]:
     """Halfway from the first peak to a site under 2 km off, an answer is near both."""
     rows = np.arange(len(points))[:, None]
     anchor = points[rows, peak]
@@ -97,9 +96,7 @@ def _within(km: float, squared: Singles, weights: Singles) -> Singles:
     return ((squared <= km**2).astype("f4") @ weights[:, :, None])[:, :, 0]
 
 
-def _weight_features(
-    km: Singles, near: Singles, weights: Singles, exists: NDArray[np.bool_]
-) -> Named:
+def _weight_features(km: Singles, near: Singles, weights: Singles, exists: Mask) -> Named:
     def weighed(values: Singles, span: slice = slice(None)) -> Singles:
         return (values[:, :, span] @ weights[:, span, None])[:, :, 0]
 
@@ -116,9 +113,7 @@ def _weight_features(
     }
 
 
-def _tallies(
-    evidence: Evidence, signals: Signals, near: Singles, credibility: NDArray[np.float64]
-) -> Named:
+def _tallies(evidence: Evidence, signals: Signals, near: Singles, credibility: Floats) -> Named:
     """Plain counts and shares within 1 km, which owe nothing to the fitted weights."""
     matches, stands_for = evidence.matches, evidence.history.stands_for
     of_hits, rank = signals.of_source[Source.HIT], np.arange(matches.hits.shape[1])

@@ -6,10 +6,11 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation import boxes
 from app.geolocation.ranked.questions import Questions
+from indexing import boxes
 from indexing.clue_index import HITS, HUBS, SPOT_CLUES, ClueIndex, Matches
 from indexing.clues import SPOTS
+from indexing.columns import Floats, Ints, Mask, Singles
 from indexing.histories import LATEST, SAMPLED, History
 from indexing.posts import NOBODY
 from indexing.sites import nowhere
@@ -34,11 +35,11 @@ class Evidence:
     questions: Questions
     matches: Matches
     history: History  # the author's or, if none is named, the likeliest author's
-    likeliness: NDArray[np.float32]  # of that guess; 0 if an author is named
+    likeliness: Singles  # of that guess; 0 if an author is named
     sites: NDArray[np.void]  # every source's side by side, as SPANS says
 
     @property
-    def knows_author(self) -> NDArray[np.bool_]:
+    def knows_author(self) -> Mask:
         return self.questions.names_author & self.history.sites["exists"][:, 0]
 
 
@@ -61,7 +62,7 @@ def _as_bytes(sites: NDArray[np.void]) -> NDArray[np.void]:
     return sites.view(f"V{sites.itemsize}")
 
 
-def _likeliest_author(matches: Matches) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+def _likeliest_author(matches: Matches) -> tuple[Ints, Singles]:
     """Who wrote most of the best hits, and their share of them."""
     author = np.ascontiguousarray(matches.hits["author"])
     vote = matches.hit_scores**3 * (author != NOBODY)
@@ -70,7 +71,7 @@ def _likeliest_author(matches: Matches) -> tuple[NDArray[np.int64], NDArray[np.f
     return author[best].astype(int), support[best] / (vote.sum(axis=1) + 1e-9)
 
 
-def _narrow_to_boxes(sites: NDArray[np.void], box: NDArray[np.float64]) -> None:
+def _narrow_to_boxes(sites: NDArray[np.void], box: Floats) -> None:
     rows = np.flatnonzero(~np.isnan(box[:, 0]))
     if rows.size:
         lat, lon = from_xyz(sites["xyz"][rows])

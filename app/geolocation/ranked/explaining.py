@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import orjson
 
-from app.geolocation.metrics import Floats
 from app.geolocation.ranked.candidates import Candidates
 from app.geolocation.ranked.evidence import Evidence, Source
 from app.geolocation.ranked.ranker import choose
 from indexing import grid
+from indexing.columns import Floats
 from indexing.sphere import from_xyz
 
 _SHOWN = ("hits_in_top_3", "hits_in_top_9", "hits_in_top_30", "credibility_tally", "history_share")

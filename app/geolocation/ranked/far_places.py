@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation import gazetteer
+from app.geolocation.places import gazetteer
 from app.geolocation.ranked.wording import AUTOMATIC_STYLES, town_of
+from indexing.columns import Floats, Mask
 from indexing.sphere import to_xyz
 
 _TOWN_REACH_KM, _AREA_REACH_KM = 12, 60
@@ -21,7 +22,7 @@ class FarPlaces:
     names: frozenset[str]  # far areas, and "town,area" for far towns of near ones
 
     @classmethod
-    def of(cls, texts: Sequence[str], lat: NDArray[np.float64], lon: NDArray[np.float64]) -> Self:
+    def of(cls, texts: Sequence[str], lat: Floats, lon: Floats) -> Self:
         """Far from all these tweets. A name that they often use is near, whatever GeoNames says."""
         from scipy.spatial import KDTree  # slow to import, and only a build needs it
 
@@ -39,7 +40,7 @@ class FarPlaces:
         least = max(2, _USUAL_SHARE * used.total())
         return cls(frozenset(known - near - {name for name, uses in used.items() if uses >= least}))
 
-    def are_named(self, texts: Sequence[str], styles: NDArray[np.int8]) -> NDArray[np.bool_]:
+    def are_named(self, texts: Sequence[str], styles: NDArray[np.int8]) -> Mask:
         """People write of far places from anywhere, so only an app's word counts."""
         named = np.zeros(len(texts), bool)
         for row in np.flatnonzero(np.isin(styles, list(AUTOMATIC_STYLES))).tolist():

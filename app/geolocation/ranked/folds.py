@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation import boxes
 from app.geolocation.ranked.evidence import Evidence, gather
 from app.geolocation.ranked.questions import Questions
+from indexing import boxes
 from indexing.clue_index import ClueIndex
+from indexing.columns import Floats
 from indexing.embedded.backend import Embedded
 from indexing.posts import NOBODY, Posts
 from indexing.sphere import to_xyz
@@ -27,11 +28,11 @@ _BOX_KM = np.geomspace(0.1, 60)
 class Fold:
     index: ClueIndex
     questions: Questions
-    truth: NDArray[np.float64]  # as xyz
+    truth: Floats  # as xyz
     # At least 1, and more for an author with many tweets in the fold. Those repeat one lesson.
-    crowding: NDArray[np.float64]
+    crowding: Floats
 
-    def batches(self) -> Iterator[tuple[Evidence, NDArray[np.float64]]]:
+    def batches(self) -> Iterator[tuple[Evidence, Floats]]:
         for start in range(0, len(self.truth), _BATCH):
             rows = slice(start, start + _BATCH)
             yield gather(self.index, self.questions[rows]), self.truth[rows]

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from app.geolocation.answers import Answers, Reason, first_reason
-from app.geolocation.metrics import Floats
 from app.geolocation.queries import Queries
 from app.geolocation.ranked.evidence import gather
 from app.geolocation.ranked.explaining import explanations
@@ -14,6 +13,7 @@ from app.geolocation.ranked.ranker import Ranker, answer_features, choose
 from app.geolocation.ranked.report import RankedReport
 from indexing.backend import Backend
 from indexing.clue_index import ClueIndex
+from indexing.columns import Floats
 from indexing.sphere import from_xyz
 
 MIN_CONFIDENCE = 0.5

@@ -11,14 +11,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation.metrics import Floats
-from app.geolocation.ranked.attention import Singles
 from app.geolocation.ranked.evidence import gather
 from app.geolocation.ranked.folds import evenly
 from app.geolocation.ranked.questions import Questions
 from app.geolocation.ranked.ranker import TREES, Ranker, answer_features
 from app.trees import Trees
 from indexing.clue_index import ClueIndex
+from indexing.columns import Floats, Singles
 from indexing.embedded.backend import Embedded
 from indexing.posts import Posts
 from indexing.sphere import NEAR_KM, to_xyz

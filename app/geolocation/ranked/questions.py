@@ -7,24 +7,25 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation import boxes
 from app.geolocation.queries import Queries
 from app.geolocation.ranked.wording import clue_terms, style_of
-from indexing.posts import NOBODY, Columns
+from indexing import boxes
+from indexing.columns import Columns, Floats, Ints, Mask, Texts
+from indexing.posts import NOBODY
 
 TOWN_KM = 50
 
 
 @dataclass(frozen=True)
 class Questions(Columns):
-    terms: NDArray[np.object_]
-    venue: NDArray[np.object_]
-    has_words: NDArray[np.bool_]
+    terms: Texts
+    venue: Texts
+    has_words: Mask
     style: NDArray[np.int8]
-    author: NDArray[np.int64]
-    names_author: NDArray[np.bool_]
-    time: NDArray[np.float64]
-    box: NDArray[np.float64]
+    author: Ints
+    names_author: Mask
+    time: Floats
+    box: Floats
 
     @classmethod
     def of(cls, queries: Queries) -> Self:
@@ -44,7 +45,7 @@ class Questions(Columns):
         )
 
     @functools.cached_property
-    def reach_km(self) -> NDArray[np.float64]:
+    def reach_km(self) -> Floats:
         """Of the place box, from centre to corner; TOWN_KM if it is wider or there is none."""
         return np.fmin(boxes.reach_km(self.box), TOWN_KM)
 

@@ -8,16 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from app.geolocation.ranked.attention import Coefficients, Design, Singles
+from app.geolocation.ranked.attention import Coefficients, Design
 from app.geolocation.ranked.candidates import PEAKS, Candidates
 from app.geolocation.ranked.evidence import Evidence
 from app.geolocation.ranked.far_places import FarPlaces
 from app.geolocation.ranked.signals import Signals
 from app.trees import Trees, chance
-from indexing.posts import Columns
+from indexing.columns import Columns, Floats, Mask, Singles
 from indexing.sphere import NEAR_KM
-
-Floats = NDArray[np.float64]
 
 TREES = {
     "learning_rate": 0.12,
@@ -41,9 +39,9 @@ class Shortlist(Columns):
     table: Singles  # (tweets, candidates, features)
     weight: Singles  # within 1 km: the first estimate of the confidence
     reach_km: Singles  # of 80% of the weight: the first estimate of the radius
-    exists: NDArray[np.bool_]
+    exists: Mask
     xyz: Floats
-    is_place: NDArray[np.bool_]
+    is_place: Mask
 
 
 @dataclass(frozen=True)

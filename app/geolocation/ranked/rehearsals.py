@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.geolocation.credibility import credibility
-from app.geolocation.metrics import Floats
+from app.geolocation.paper.credibility import credibility
 from app.geolocation.ranked.folds import Fold
 from app.geolocation.ranked.ranker import Ranker, Shortlist
+from indexing.columns import Floats, Mask
 from indexing.sphere import NEAR_KM, squared_km
 
 _CREDIBILITY_HITS = 9
@@ -43,5 +43,5 @@ class Stage:
         return credibility(authors, near, self._author_count)
 
 
-def are_near(sites: NDArray[np.void], truth: Floats) -> NDArray[np.bool_]:
+def are_near(sites: NDArray[np.void], truth: Floats) -> Mask:
     return sites["exists"] & (squared_km(truth[:, None], sites["xyz"])[:, 0] <= NEAR_KM**2)

@@ -5,7 +5,8 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.geolocation.metrics import Floats, Quality, quality
+from app.geolocation.metrics import Quality, quality
+from indexing.columns import Floats
 
 _THRESHOLDS = (0, 0.3, 0.5, 0.7, 0.9)
 

@@ -11,12 +11,12 @@ from app.geolocation.ranked.questions import TOWN_KM
 from app.geolocation.ranked.wording import Style
 from indexing.clue_index import concentration
 from indexing.clues import SPOTS
+from indexing.columns import HOUR, Mask, Singles
 from indexing.posts import NOBODY
 from indexing.sphere import NEAR_KM
 
 Named = dict[str, NDArray[Any]]
 
-_HOUR = 3600
 _USUAL_AGE_HOURS = 24 * 30  # stands in when either time is unknown
 
 
@@ -65,7 +65,7 @@ def _of_tweet(evidence: Evidence) -> Named:
 def _of_site(evidence: Evidence) -> Named:
     sites, questions = evidence.sites, evidence.questions
     style, posted = np.ascontiguousarray(sites["style"]), np.ascontiguousarray(sites["time"])
-    hours = np.abs((questions.time[:, None] - posted).astype("f4")) / _HOUR
+    hours = np.abs((questions.time[:, None] - posted).astype("f4")) / HOUR
     timed = ~np.isnan(hours)
     hours[~timed] = _USUAL_AGE_HOURS
     same_hour = np.cos(hours * np.float32(2 * np.pi / 24))
@@ -107,7 +107,7 @@ def _of_spots(evidence: Evidence) -> Named:
     clues, count = evidence.matches.clues, len(evidence.questions)
     uses, authors = (clues[name].reshape(count, -1) for name in ("spot_uses", "spot_authors"))
 
-    def per_spot(per_clue: NDArray[np.float32]) -> NDArray[np.float32]:
+    def per_spot(per_clue: Singles) -> Singles:
         return per_clue.repeat(SPOTS, axis=-1)
 
     return {
@@ -128,10 +128,10 @@ def _of_hubs(tweet: Named) -> Named:
     return {"box": is_centre, "narrow_box": is_centre * tweet["narrowness"][:, None]}
 
 
-def _is_own(evidence: Evidence, source: Source) -> NDArray[np.bool_]:
+def _is_own(evidence: Evidence, source: Source) -> Mask:
     theirs = evidence.sites["author"][:, SPANS[source]] == evidence.questions.author[:, None]
     return theirs & evidence.knows_author[:, None]
 
 
-def _log_rank(count: int) -> NDArray[np.float32]:
+def _log_rank(count: int) -> Singles:
     return np.log(np.arange(1, count + 1, dtype="f4"))

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from app.relevance.batch import Floats
+from indexing.columns import Floats
 
 # Floors, so that a dry hour in a gale is not nothing, and the eye itself is not infinite.
 TRACE_IN, CALM_MPH, EYE_KM = 0.005, 1.0, 1.0

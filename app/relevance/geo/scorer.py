@@ -6,12 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from app.relevance.batch import Floats
 from app.relevance.geo.functions import CALM_MPH, TRACE_IN, Function, forcing
-from app.relevance.geo.stations import HOUR, Stations
+from app.relevance.geo.stations import Stations
 from app.relevance.geo.track import Track
 from app.relevance.scale import Scale, Scaling
-from indexing.posts import Columns
+from indexing.columns import HOUR, Columns, Floats
 
 _BLOCK = 2_000
 _LEAST_TO_SCALE = 20
@@ -28,8 +27,8 @@ class WeatherSource(IntEnum):
 
 
 @dataclass(frozen=True)
-class Conditions(Columns):
-    """At each tweet's own place and hour, then the peak over the hours before. NaN if unknown."""
+class Weather(Columns):
+    """At each tweet's own place and hour, and when it peaked there. NaN if unknown."""
 
     wind_mph: Floats
     rain_in: Floats
@@ -38,7 +37,11 @@ class Conditions(Columns):
     storm_wind_mph: Floats
     storm_pressure_mb: Floats
     geo_peak_at: Floats
-    peak: Floats
+
+
+@dataclass(frozen=True)
+class Conditions(Weather):
+    peak: Floats  # of the function, over the hours before
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.relevance.batch import Floats
+from indexing.columns import HOUR, Floats, Mask
 from indexing.sphere import distance_km
 
-HOUR = 3600
 REACH_KM = 100
 _POWER = 2
 _AT_THE_STATION_KM = 0.01
@@ -31,7 +29,7 @@ class Local:
 
     wind_mph: Floats
     rain_in: Floats
-    rain_is_near: NDArray[np.bool_]
+    rain_is_near: Mask
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
 
-from app.relevance.batch import Floats
 from app.relevance.geo.units import MPH_PER
 from app.tweets.record import Decimal, Latitude, Longitude
+from indexing.columns import Floats
 from indexing.sphere import distance_km
 
 RADII_KNOTS = (34, 50, 64)

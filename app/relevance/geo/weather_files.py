@@ -105,7 +105,9 @@ def read_weather(
     """`lists` say where stations are, as does an isd-history.csv beside the weather."""
     folders = {source.path.parent for source in sources if source.path}
     beside = [str(path) for folder in folders for path in folder.glob("isd-history*.csv")]
-    placed = _Placing(StationList([*sources_at(beside), *lists]), options.station_at)
+    placed = _Placing(
+        StationList([*sources_at(beside, sources[0].limits), *lists]), options.station_at
+    )
 
     def read(source: Source, content: Content) -> Iterable[Row]:
         rows = placed(tidy_rows(_rows(source, content, options), options))

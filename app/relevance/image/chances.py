@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.relevance.tag import Tag
-from indexing.posts import Columns
+from indexing.columns import Columns, Floats, Ints
 
 TAGS = {"flood": Tag.FLOOD, "wind": Tag.WIND, "destruction": Tag.DESTRUCTION}
 LABELS = ("related", *TAGS)  # the order of every model's outputs
@@ -17,11 +16,11 @@ LIKELY = 0.5
 class Chances(Columns):
     """NaN for a picture that was not scored, and for the tags of one that is not related."""
 
-    p_related: NDArray[np.float64]
-    p_flood: NDArray[np.float64]
-    p_wind: NDArray[np.float64]
-    p_destruction: NDArray[np.float64]
+    p_related: Floats
+    p_flood: Floats
+    p_wind: Floats
+    p_destruction: Floats
 
-    def tag_bits(self) -> NDArray[np.int64]:
+    def tag_bits(self) -> Ints:
         found = [(getattr(self, f"p_{name}") >= LIKELY) * tag.value for name, tag in TAGS.items()]
         return np.sum(found, axis=0)

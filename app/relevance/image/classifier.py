@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 import xxhash
 from cachetools import LRUCache, cached
-from numpy.typing import NDArray
 from PIL import Image
 
 from app.errors import NotFoundError, UnreadableDataError
@@ -24,6 +23,7 @@ from app.relevance.image.problems import Problem
 from app.relevance.image.thumbnails import Picture, opened
 from app.relevance.runtime import open_session
 from app.settings import Settings
+from indexing.columns import Floats, Singles
 
 CORES = ThreadPoolExecutor(os.cpu_count(), "pictures")  # for decoding too
 _REMEMBERED = 100_000
@@ -41,7 +41,7 @@ class Classifier:
             ) from error
         _, height, width, _ = self._session.get_inputs()[0].shape
         self._size = width, height
-        memory: LRUCache[str, NDArray[np.float32]] = LRUCache(_REMEMBERED)
+        memory: LRUCache[str, Singles] = LRUCache(_REMEMBERED)
         self._remembering = cached(memory, digest, condition=threading.Condition())(self._run)
 
     def __call__(self, pictures: Sequence[Picture]) -> Chances:
@@ -49,16 +49,16 @@ class Classifier:
         chances[chances[:, 0] < LIKELY, 1:] = np.nan
         return Chances(*chances.T)
 
-    def both_stages(self, pictures: Sequence[Picture]) -> NDArray[np.float64]:
+    def both_stages(self, pictures: Sequence[Picture]) -> Floats:
         """A row for each picture and a column for each label, related or not."""
         return np.array(list(CORES.map(self._one, pictures)), float).reshape(-1, len(LABELS))
 
-    def _one(self, picture: Picture) -> NDArray[np.float32]:
+    def _one(self, picture: Picture) -> Singles:
         if isinstance(picture, Problem):
             return np.full(len(LABELS), np.nan, "f4")
         return self._remembering(picture)
 
-    def _run(self, jpeg: bytes) -> NDArray[np.float32]:
+    def _run(self, jpeg: bytes) -> Singles:
         # One at a time, so that no picture affects another's rounding.
         pixels = np.asarray(opened(jpeg).resize(self._size, Image.Resampling.BICUBIC))
         return self._session.run(None, {"pixels": pixels[None]})[0][0].copy()

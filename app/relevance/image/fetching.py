@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from email.utils import parsedate_to_datetime
 from fnmatch import fnmatchcase
 from http import HTTPStatus
-from importlib.metadata import version
 
 import httpx
 
+from app.release import USER_AGENT
 from app.relevance.image.problems import Problem
 from app.settings import Settings
 
@@ -33,7 +33,7 @@ class Fetcher:
     async def _all(self, urls: Sequence[str]) -> list[bytes | Problem]:
         slots = asyncio.Semaphore(_AT_ONCE)
         # A compressed body could unpack to any size.
-        headers = {"user-agent": f"geosift/{version('geosift')}", "accept-encoding": "identity"}
+        headers = {"user-agent": USER_AGENT, "accept-encoding": "identity"}
         async with httpx.AsyncClient(headers=headers, timeout=None) as client:
 
             async def in_turn(url: str) -> bytes | Problem:

@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 import numpy as np
 
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.scale import Scale, Scaling
+from indexing.columns import Floats
 
 ImageScaling = Literal["chance", "log"]
 _LEAST = 0.001  # chances are kept to three places

@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.errors import UnavailableError
 from app.relevance.runtime import open_session
+from indexing.columns import Ints, Singles
 
-Vectors = NDArray[np.float32]
+Vectors = Singles
 
 _ONNX = "onnx/model_quantized.onnx"
 _MAX_TOKENS = 96
@@ -52,18 +52,18 @@ def _load(model: str) -> Callable[[str], Vectors]:
     return embed_one
 
 
-def _onnx(path: Path) -> Callable[[NDArray[np.int64]], Vectors]:
+def _onnx(path: Path) -> Callable[[Ints], Vectors]:
     session = open_session(path)
     names = [given.name for given in session.get_inputs()]
 
-    def run(ids: NDArray[np.int64]) -> Vectors:
+    def run(ids: Ints) -> Vectors:
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         return session.run(None, {name: inputs[name] for name in names})[0]
 
     return run
 
 
-def _torch(folder: Path) -> Callable[[NDArray[np.int64]], Vectors]:
+def _torch(folder: Path) -> Callable[[Ints], Vectors]:
     import torch
     import transformers
 

@@ -11,15 +11,15 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.relevance import logistic
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.text import encoder
 from app.relevance.text.hazards import EVERYDAY
 from app.relevance.text.tags import tags_of
 from app.relevance.text.terms import mention, without
 from app.trees import chance
+from indexing.columns import Floats, Texts
 
 Weights = dict[str, float]
 
@@ -85,7 +85,7 @@ class Semantic:
         lean = logistic.fit(self._embed(texts), labels[rows], ridge=0.2, start=self._encoded(texts))
         return replace(self, lean=tuple(lean.tolist()))
 
-    def _taught(self, texts: NDArray[np.object_]) -> Self:
+    def _taught(self, texts: Texts) -> Self:
         drawn = texts[np.random.default_rng(0).permutation(len(texts))[: 4 * _MOST_TAUGHT]].tolist()
         sample = list({encoder.readable(text): text for text in drawn}.values())[:_MOST_TAUGHT]
         if len(sample) < _LEAST_TAUGHT:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.relevance.tag import Tag
 from app.relevance.text.encoder import readable
 from app.relevance.text.templates import is_routine
+from indexing.columns import Ints
 
 _THING = (
     r"(?:trees?|branch(?:es)?|limbs?|palms?|oaks?|fences?|roofs?|walls?|signs?|poles?|cranes?|"
@@ -76,7 +76,7 @@ _OTHER_SENSE = re.compile(
 )
 
 
-def tags_of(texts: Sequence[str]) -> NDArray[np.int64]:
+def tags_of(texts: Sequence[str]) -> Ints:
     """Each text's Tag bits. What is denied or only feared sets none, nor does a routine post."""
     return np.array(list(map(_tags, texts)), int)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from app.relevance.batch import Batch
+from indexing.columns import Mask
 
 _AD = re.compile(r"#(?:hiring|jobs?|careerarc)\b|#\w*(?:realestate|forsale)\b")
 _MEASURE = re.compile(
@@ -55,7 +55,7 @@ class Templates:
                     stock[author] = common
         return cls(stock)
 
-    def are_automated(self, batch: Batch) -> NDArray[np.bool_]:
+    def are_automated(self, batch: Batch) -> Mask:
         return np.array(list(map(self._is_automated, batch.author, batch.text)), bool)
 
     def _is_automated(self, author: str, text: str) -> bool:

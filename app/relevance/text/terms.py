@@ -5,14 +5,15 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+
+from indexing.columns import Mask
 
 _ENDINGS = r"(?:e?s|ed|ing)?(?![a-z])"
 _LEAST_INSIDE_A_TAG = 4  # letters; "ian" would be found in #canadian
 _LINK = re.compile(r"http\S+")
 
 
-def mention(terms: tuple[str, ...], texts: Sequence[str]) -> NDArray[np.bool_]:
+def mention(terms: tuple[str, ...], texts: Sequence[str]) -> Mask:
     """Which texts hold a term as a word, with any plain ending, or inside a #tag."""
     plain, exact = _patterns(terms)
     lowered = map(str.casefold, texts)

@@ -7,13 +7,12 @@ from enum import StrEnum
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.text.terms import mention
 from indexing.analysis import analyse
+from indexing.columns import DAY, Floats, Ints
 
-DAY = 86_400
 _DIMENSIONS = 150
 _PAPERS_SETTINGS = {"window": 1, "min_count": 5, "negative": 1, "epochs": 25}
 
@@ -127,7 +126,7 @@ class DailyWord2Vec:
         return 100 * np.nan_to_num(scores).clip(0, 1)
 
 
-def _days(batch: Batch) -> NDArray[np.int64]:
+def _days(batch: Batch) -> Ints:
     return (np.nan_to_num(batch.created_at) // DAY).astype(int)
 
 

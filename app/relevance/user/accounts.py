@@ -5,12 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from app.relevance.batch import Batch, Floats, Texts
-from indexing.posts import Columns
+from app.relevance.batch import Batch
+from indexing.columns import DAY, Columns, Floats, Texts
 
 OF_THE_ACCOUNT = ("followers", "friends", "statuses", "age")
 FEATURES = (*OF_THE_ACCOUNT, "links", "hashtags", "retweets", "geotags", "tweets")
-_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Accounts(Columns):
     @classmethod
     def of_each_tweet(cls, batch: Batch) -> Self:
         """As if each tweet were its author's only one."""
-        age_days = (batch.created_at - batch.account_created_at) / _DAY
+        age_days = (batch.created_at - batch.account_created_at) / DAY
         counts = [
             batch.followers_count,
             batch.friends_count,

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from app.relevance import logistic
-from app.relevance.batch import Floats
 from app.trees import Trees, chance
+from indexing.columns import Floats
 
 
 class Family(StrEnum):

@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from app.relevance.batch import Batch, Floats
+from app.relevance.batch import Batch
 from app.relevance.scale import Scale, Scaling
 from app.relevance.user.accounts import Accounts
 from app.relevance.user.classifiers import Classifier
 from app.relevance.user.selection import Selection, select
+from indexing.columns import Floats
 
 BUILT_IN = Path(__file__).with_name("built_in.json")
 _LEAST_OF_EACH, _MOST_TRAINING = 50, 30_000

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from app.relevance.batch import Floats
 from app.relevance.user.accounts import FEATURES, Accounts
 from app.relevance.user.classifiers import GRIDS, Classifier, Family
+from indexing.columns import Floats
 
 _FOLDS = 10
 _FALSE_RATES = np.linspace(0, 1, 101) ** 2

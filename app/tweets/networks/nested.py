@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from app.tweets.record import literal
+from app.tweets.record import box_around, literal
 
 Json = dict[str, Any]
 
@@ -37,8 +37,7 @@ def reposted(author: Any, text: Any) -> Json:
 
 def box_of(rings: Any) -> list[float] | None:
     try:
-        lons, lats = zip(*(corner[:2] for corner in rings[0]), strict=True)
-        return [edge(map(float, degrees)) for edge in (min, max) for degrees in (lons, lats)]
+        return box_around(rings[0])
     except (LookupError, TypeError, ValueError, OverflowError):
         return None
 

@@ -16,7 +16,11 @@ const WHY = {
   pending: "The picture is waiting to be scored.",
   not_fetched: "The event does not fetch pictures.",
 };
-const WEATHER = { stations: "stations", track: "estimated from the track", nearest_rain: "stations, distant rain" };
+const WEATHER = {
+  stations: "stations",
+  track: "estimated from the track",
+  nearest_rain: "stations, distant rain",
+};
 
 export function card(tweet, path, settings, actions) {
   const mark = (label, related) =>
@@ -26,20 +30,41 @@ export function card(tweet, path, settings, actions) {
     });
   return [
     button("← All tweets", actions.close, { className: "back", name: "back" }),
-    h("p.byline", {}, h("b", {}, format.author(tweet)), h("time", {}, format.fullTime(tweet.created_at))),
+    h(
+      "p.byline",
+      {},
+      h("b", {}, format.author(tweet)),
+      h("time", {}, format.fullTime(tweet.created_at)),
+    ),
     h("p.text", { dir: "auto" }, format.text(tweet.text)),
     tweet.images.map((_, number) => picture(`${path}/images/${number}`, tweet)),
-    h("p.traits", {},
+    h(
+      "p.traits",
+      {},
       badges(tweet.tags),
       tweet.automated && h("span.badge", {}, "automated"),
-      tweet.duplicate_of && button("See the original", () => actions.open(tweet.duplicate_of))),
-    settings.may_write && h("div.chips.marks", { role: "group", ariaLabel: "Teach the text model" }, mark("Related", true), mark("Not related", false)),
+      tweet.duplicate_of && button("See the original", () => actions.open(tweet.duplicate_of)),
+    ),
+    settings.may_write &&
+      h(
+        "div.chips.marks",
+        { role: "group", ariaLabel: "Teach the text model" },
+        mark("Related", true),
+        mark("Not related", false),
+      ),
     h("h2", {}, "Where"),
     h("p.quiet", {}, origin(tweet)),
-    tweet.lat != null && whereabouts(tweet, settings, button("Near here", () => actions.near(tweet))),
+    tweet.lat != null &&
+      whereabouts(
+        tweet,
+        settings,
+        button("Near here", () => actions.near(tweet)),
+      ),
     h("h2", {}, "Scores"),
     score(tweet, "geo", geoInputs(tweet)),
-    score(tweet, "text", [["From", tweet.label == null ? "the event's text model" : "an analyst's mark"]]),
+    score(tweet, "text", [
+      ["From", tweet.label == null ? "the event's text model" : "an analyst's mark"],
+    ]),
     score(tweet, "user", userInputs(tweet)),
     score(tweet, "image", [["Pictures", tweet.images.length || "none"]], pictureChances(tweet)),
   ];
@@ -59,21 +84,32 @@ function origin({ location_source, location_confidence, radius_km, ...point }) {
 function picture(path, { image_score }) {
   const holder = h("div");
   if (image_score != null) {
-    request(path).then((reply) => reply.blob()).then(
-      (blob) => fill(holder, pictureOf(blob, "The tweet's picture")),
-      (error) => fill(holder, h("p.quiet", {}, format.capital(error.message))),
-    );
+    request(path)
+      .then((reply) => reply.blob())
+      .then(
+        (blob) => fill(holder, pictureOf(blob, "The tweet's picture")),
+        (error) => fill(holder, h("p.quiet", {}, format.capital(error.message))),
+      );
   }
   return holder;
 }
 
 function score(tweet, name, inputs, more) {
   const [value, why] = [tweet[`${name}_score`], tweet.unscored[name]];
-  return h("section.score", {},
+  return h(
+    "section.score",
+    {},
     meter(format.capital(name), (value ?? 0) / 100, value == null ? "–" : Math.floor(value)),
     why && h("p.quiet", {}, WHY[why] ?? `The picture is ${format.words(why)}.`),
-    h("dl", {}, inputs.filter(([, shown]) => shown).map(([term, shown]) => [h("dt", {}, term), h("dd", {}, shown)])),
-    more);
+    h(
+      "dl",
+      {},
+      inputs
+        .filter(([, shown]) => shown)
+        .map(([term, shown]) => [h("dt", {}, term), h("dd", {}, shown)]),
+    ),
+    more,
+  );
 }
 
 const known = (value, show) => value != null && show(value);
@@ -81,10 +117,19 @@ const known = (value, show) => value != null && show(value);
 const geoInputs = (tweet) => [
   ["Wind", known(tweet.wind_mph, (mph) => `${Math.round(mph)} mph`)],
   ["Rain", known(tweet.rain_in, (inches) => `${inches.toFixed(2)} in/h`)],
-  ["Weather from", known(tweet.weather_source, (source) => WEATHER[source] ?? "the track's wind, stations' rain")],
+  [
+    "Weather from",
+    known(tweet.weather_source, (source) => WEATHER[source] ?? "the track's wind, stations' rain"),
+  ],
   ["To the eye", known(tweet.eye_km, (km) => `${Math.round(km)} km`)],
-  ["The storm", known(tweet.storm_wind_mph, (mph) =>
-    `${Math.round(mph)} mph${tweet.storm_pressure_mb ? `, ${Math.round(tweet.storm_pressure_mb)} mb` : ""}`)],
+  [
+    "The storm",
+    known(
+      tweet.storm_wind_mph,
+      (mph) =>
+        `${Math.round(mph)} mph${tweet.storm_pressure_mb ? `, ${Math.round(tweet.storm_pressure_mb)} mb` : ""}`,
+    ),
+  ],
   ["Worst here at", known(tweet.geo_peak_at, format.time)],
 ];
 

@@ -20,11 +20,15 @@ export class Conditions {
   // As query parameters.
   get all() {
     const given = { ...this.saved[this.name], ...state };
-    return Object.fromEntries(NAMES.filter((name) => name in given).map((name) => [name, String(given[name])]));
+    return Object.fromEntries(
+      NAMES.filter((name) => name in given).map((name) => [name, String(given[name])]),
+    );
   }
 
   choose(name) {
-    const timeAndPlace = ["since", "until", "near", "within_km"].filter((key) => !(key in (this.saved[name] ?? {})));
+    const timeAndPlace = ["since", "until", "near", "within_km"].filter(
+      (key) => !(key in (this.saved[name] ?? {})),
+    );
     const kept = name ? timeAndPlace.map((key) => [key, state[key]]) : [];
     update({ ...CLEARED, ...Object.fromEntries(kept), filter: name }, { step: true });
   }

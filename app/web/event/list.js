@@ -7,9 +7,15 @@ import { badges } from "../tags.js";
 
 // Conditions that are easily overlooked, or have no control of their own, and what clears each.
 const LIMITS = {
-  near: ({ within_km = 10 }) => [`Within ${format.km(+within_km)} of the pin`, { near: null, within_km: null }],
+  near: ({ within_km = 10 }) => [
+    `Within ${format.km(+within_km)} of the pin`,
+    { near: null, within_km: null },
+  ],
   bbox: () => ["Inside a box", { bbox: null }],
-  location_source: ({ location_source }) => [`Position: ${location_source}`, { location_source: null }],
+  location_source: ({ location_source }) => [
+    `Position: ${location_source}`,
+    { location_source: null },
+  ],
 };
 
 export class List {
@@ -55,19 +61,33 @@ export class List {
   }
 
   showLimits(given) {
-    fill($("limits"), Object.keys(LIMITS).filter((name) => given[name]).map((name) => {
-      const [label, clearing] = LIMITS[name](given);
-      return button(`${label} ✕`, () => this.#actions.edit(clearing), { ariaLabel: `Remove: ${label}` });
-    }));
+    fill(
+      $("limits"),
+      Object.keys(LIMITS)
+        .filter((name) => given[name])
+        .map((name) => {
+          const [label, clearing] = LIMITS[name](given);
+          return button(`${label} ✕`, () => this.#actions.edit(clearing), {
+            ariaLabel: `Remove: ${label}`,
+          });
+        }),
+    );
   }
 
   focus(id) {
-    [...$("list").querySelectorAll("button")].find((item) => item.value === id)?.focus({ preventScroll: true });
+    [...$("list").querySelectorAll("button")]
+      .find((item) => item.value === id)
+      ?.focus({ preventScroll: true });
   }
 
   #append({ tweets, next }) {
     const items = tweets.map((tweet) =>
-      h("li", {}, button(summary(tweet), () => this.#actions.open(tweet.id), { value: tweet.id })));
+      h(
+        "li",
+        {},
+        button(summary(tweet), () => this.#actions.open(tweet.id), { value: tweet.id }),
+      ),
+    );
     $("list").append(...items);
     this.#next = next;
     $("more").hidden = !next;
@@ -76,11 +96,25 @@ export class List {
 }
 
 const summary = (tweet) => [
-  h("span.byline", {}, h("b", {}, format.author(tweet)), h("time", {}, format.time(tweet.created_at))),
+  h(
+    "span.byline",
+    {},
+    h("b", {}, format.author(tweet)),
+    h("time", {}, format.time(tweet.created_at)),
+  ),
   h("span.text", { dir: "auto" }, format.text(tweet.text)),
-  h("span.traits", {},
-    h("span", {}, tweet.location_source && h(`i.dot.${tweet.location_source}`), tweet.location_source ?? "no position"),
+  h(
+    "span.traits",
+    {},
+    h(
+      "span",
+      {},
+      tweet.location_source && h(`i.dot.${tweet.location_source}`),
+      tweet.location_source ?? "no position",
+    ),
     badges(tweet.tags),
     tweet.images.length > 0 && h("span.badge", {}, "picture"),
-    tweet.label != null && h("span.badge", {}, tweet.label ? "marked related" : "marked not related")),
+    tweet.label != null &&
+      h("span.badge", {}, tweet.label ? "marked related" : "marked not related"),
+  ),
 ];

@@ -16,16 +16,29 @@ export class Storm {
   constructor(map) {
     this.#track.addTo(map);
     this.#eye.addTo(map);
-    $("find-eye").onclick = () => map.fitBounds([this.#point, map.getCenter()], { padding: [90, 90], maxZoom: map.getZoom() });
+    $("find-eye").onclick = () =>
+      map.fitBounds([this.#point, map.getCenter()], { padding: [90, 90], maxZoom: map.getZoom() });
   }
 
   showTrack(fixes) {
     const points = unwrapped(fixes.map(({ lat, lon }) => [lat, lon]));
-    this.#fixes = fixes.map((fix, at) => ({ ...fix, time: Date.parse(fix.time), lon: points[at][1] }));
+    this.#fixes = fixes.map((fix, at) => ({
+      ...fix,
+      time: Date.parse(fix.time),
+      lon: points[at][1],
+    }));
     this.#track.clearLayers();
-    L.polyline(points, { color: COLOUR, weight: 2.5, opacity: 0.8, interactive: false }).addTo(this.#track);
+    L.polyline(points, { color: COLOUR, weight: 2.5, opacity: 0.8, interactive: false }).addTo(
+      this.#track,
+    );
     for (const fix of this.#fixes) {
-      L.circleMarker([fix.lat, fix.lon], { radius: 3.5, color: COLOUR, weight: 2, fillColor: "#fff", fillOpacity: 1 })
+      L.circleMarker([fix.lat, fix.lon], {
+        radius: 3.5,
+        color: COLOUR,
+        weight: 2,
+        fillColor: "#fff",
+        fillOpacity: 1,
+      })
         .bindTooltip(h("span", {}, describe(fix)))
         .addTo(this.#track);
     }
@@ -37,20 +50,31 @@ export class Storm {
     const last = this.#fixes.at(-1)?.time;
     const time = wanted > last && wanted < last + STALE_MS ? last : wanted;
     const next = this.#fixes.findIndex((fix, at) => at > 0 && fix.time >= time);
-    if (($("find-eye").hidden = time == null || next < 0 || time < this.#fixes[0].time)) return;
+    const hasEye = time != null && next >= 0 && time >= this.#fixes[0].time;
+    $("find-eye").hidden = !hasEye;
+    if (!hasEye) return;
     const [before, after] = this.#fixes.slice(next - 1);
     const share = (time - before.time) / (after.time - before.time || 1);
     const between = (of) => of(before) + share * (of(after) - of(before));
-    const point = (this.#point = [between((fix) => fix.lat), between((fix) => fix.lon)]);
+    const point = [between((fix) => fix.lat), between((fix) => fix.lon)];
+    this.#point = point;
     const wind_mph = before.wind_mph && after.wind_mph && between((fix) => fix.wind_mph);
     const galeKm = between((fix) => Math.max(...fix.radii_km.slice(0, 4)));
     $("find-eye").textContent = `Find the eye: ${describe({ time, wind_mph })}`;
-    L.circle(point, { radius: galeKm * 1000, color: COLOUR, weight: 1.5, opacity: 0.5, dashArray: "2 6", fill: false, interactive: false })
-      .addTo(this.#eye);
+    L.circle(point, {
+      radius: galeKm * 1000,
+      color: COLOUR,
+      weight: 1.5,
+      opacity: 0.5,
+      dashArray: "2 6",
+      fill: false,
+      interactive: false,
+    }).addTo(this.#eye);
     marker(point, h("span.eye"), { zIndexOffset: 2000 })
       .bindTooltip(h("span", {}, describe({ time, wind_mph })))
       .addTo(this.#eye);
   }
 }
 
-const describe = ({ time, wind_mph }) => format.time(time) + (wind_mph ? `, ${Math.round(wind_mph)} mph` : "");
+const describe = ({ time, wind_mph }) =>
+  format.time(time) + (wind_mph ? `, ${Math.round(wind_mph)} mph` : "");

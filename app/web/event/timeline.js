@@ -37,7 +37,9 @@ export class Timeline {
     const chart = $("steps");
     const stepAt = ({ clientX }) => {
       const { left, width } = chart.getBoundingClientRect();
-      return Math.floor(Math.min(Math.max((clientX - left) / width, 0), 0.9999) * this.#counts.length);
+      return Math.floor(
+        Math.min(Math.max((clientX - left) / width, 0), 0.9999) * this.#counts.length,
+      );
     };
     chart.onpointerdown = (down) => {
       chart.setPointerCapture(down.pointerId);
@@ -52,37 +54,55 @@ export class Timeline {
   get now() {
     const { since, until } = this.#conditions.all;
     const isOver = this.#end && this.#end < Date.now() - UNITS.d;
-    return isOver && !since && !until ? this.#timeOf(this.#counts.indexOf(Math.max(...this.#counts))) : this.#end;
+    return isOver && !since && !until
+      ? this.#timeOf(this.#counts.indexOf(Math.max(...this.#counts)))
+      : this.#end;
   }
 
   get #end() {
-    return momentOf(this.#conditions.all.until) || (this.#counts.length ? this.#timeOf(this.#counts.length) : null);
+    return (
+      momentOf(this.#conditions.all.until) ||
+      (this.#counts.length ? this.#timeOf(this.#counts.length) : null)
+    );
   }
 
   showCounts({ timeline, timeline_hours }) {
     this.#step = timeline_hours * HOUR;
     this.#start = Date.parse(timeline[0]?.start);
     const counts = [];
-    for (const { start, count } of timeline) counts[(Date.parse(start) - this.#start) / this.#step] = count;
+    for (const { start, count } of timeline)
+      counts[(Date.parse(start) - this.#start) / this.#step] = count;
     this.#counts = Array.from(counts, (count) => count ?? 0);
     const label = this.#step * counts.length > 365 * UNITS.d ? format.month : format.time;
     const ticks = counts.length ? [...Array(TICKS).keys()] : [];
-    fill($("ticks"), ticks.map((at) => h("span", {}, label(this.#timeOf((at * counts.length) / (TICKS - 1))))));
+    fill(
+      $("ticks"),
+      ticks.map((at) => h("span", {}, label(this.#timeOf((at * counts.length) / (TICKS - 1))))),
+    );
     this.show();
   }
 
   show() {
     const { since, until } = this.#conditions.all;
     const [first, last] = this.#window();
-    for (const [input, value] of [[$("from"), first], [$("to"), last]]) {
-      Object.assign(input, { min: 0, max: this.#counts.length, disabled: !this.#counts.length, value });
+    for (const [input, value] of [
+      [$("from"), first],
+      [$("to"), last],
+    ]) {
+      Object.assign(input, {
+        min: 0,
+        max: this.#counts.length,
+        disabled: !this.#counts.length,
+        value,
+      });
       input.ariaValueText = this.#counts.length ? format.time(this.#timeOf(value)) : null;
     }
     bars($("steps"), this.#counts, (at) => at >= first && at < last);
     $("all-times").hidden = !since && !until;
     $("play").disabled = this.#counts.length < 2;
     const [start, end] = [momentOf(since) || this.#start, this.#end];
-    $("period").textContent = start && end ? `${format.time(start)} to ${format.fullTime(end)}` : "No times to show";
+    $("period").textContent =
+      start && end ? `${format.time(start)} to ${format.fullTime(end)}` : "No times to show";
   }
 
   stop() {
@@ -91,7 +111,8 @@ export class Timeline {
   }
 
   async #play(shown) {
-    const run = (this.#playing = Symbol());
+    const run = Symbol();
+    this.#playing = run;
     $("play").textContent = "Pause";
     let [first, last] = this.#window();
     const size = this.#counts.length;

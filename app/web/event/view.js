@@ -33,25 +33,47 @@ export class EventView {
       update({ tweet: null });
       this.filters.near(...place);
     };
-    this.actions = { open, near, close: () => open(null), mark: reporting((related) => this.#mark(related)) };
+    this.actions = {
+      open,
+      near,
+      close: () => open(null),
+      mark: reporting((related) => this.#mark(related)),
+    };
     this.filters = new Filters(this.#conditions, {
-      centre: () => (({ lat, lng }) => ({ lat, lon: lng }))(this.base.map.getCenter().wrap()),
+      centre: () => {
+        const { lat, lng } = this.base.map.getCenter().wrap();
+        return { lat, lon: lng };
+      },
       save: (name) => this.#save(name),
     });
     this.timeline = new Timeline(this.#conditions, this.#refresh);
-    this.list = new List({ open, page: (cursor) => this.#page(cursor), edit: (to) => this.#conditions.edit(to) });
+    this.list = new List({
+      open,
+      page: (cursor) => this.#page(cursor),
+      edit: (to) => this.#conditions.edit(to),
+    });
     this.marks = new Marks(this.base, this.actions);
     this.storm = new Storm(this.base.map);
 
     $("save").hidden = !settings.may_write;
     $("event").onchange = ({ target }) =>
-      update({ ...CLEARED, event: target.value, filter: null, tweet: null, map: null }, { step: true });
+      update(
+        { ...CLEARED, event: target.value, filter: null, tweet: null, map: null },
+        { step: true },
+      );
     for (const each of document.querySelectorAll(".exports button")) {
       const { format: form } = each.dataset;
       each.onclick = reporting(() =>
-        download(`${this.#name}.${form}`, this.#path("tweets"), { ...this.#listing(), format: form }));
+        download(`${this.#name}.${form}`, this.#path("tweets"), {
+          ...this.#listing(),
+          format: form,
+        }),
+      );
     }
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.#isShown && state.tweet && open(null));
+    addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && this.#isShown && state.tweet && open(null),
+    );
   }
 
   show() {
@@ -104,20 +126,52 @@ export class EventView {
     };
     const view = { ...all, view: this.base.box(0.1), zoom: this.base.map.getZoom() };
     await Promise.all([
-      this.#part("counts", all, () => Promise.all([summary(all), summary({ ...others, since, until })]),
-        ([passing, untagged]) => this.#showCounts(passing, untagged.tags)),
-      this.#part("timeline", { ...others, tag }, summary, (answer) => this.timeline.showCounts(answer)),
-      this.#part("map", view, (given) => get(this.#path("map"), given), (answer) => this.#showMap(answer)),
-      this.#part("list", this.#listing(), () => this.#page(),
-        (page, isNews) => (isNews ? this.list.offer(page) : this.list.show(page))),
-      this.#part("track", {}, () => get(this.#path("track")), ({ fixes }) => {
-        this.storm.showTrack(fixes);
-        $("storm-legend").hidden = !fixes.length;
-      }),
-      this.#part("card", { id: state.tweet }, ({ id }) => id && this.#read(id), (...given) => this.#showCard(...given)),
+      this.#part(
+        "counts",
+        all,
+        () => Promise.all([summary(all), summary({ ...others, since, until })]),
+        ([passing, untagged]) => this.#showCounts(passing, untagged.tags),
+      ),
+      this.#part("timeline", { ...others, tag }, summary, (answer) =>
+        this.timeline.showCounts(answer),
+      ),
+      this.#part(
+        "map",
+        view,
+        (given) => get(this.#path("map"), given),
+        (answer) => this.#showMap(answer),
+      ),
+      this.#part(
+        "list",
+        this.#listing(),
+        () => this.#page(),
+        (page, isNews) => (isNews ? this.list.offer(page) : this.list.show(page)),
+      ),
+      this.#part(
+        "track",
+        {},
+        () => get(this.#path("track")),
+        ({ fixes }) => {
+          this.storm.showTrack(fixes);
+          $("storm-legend").hidden = !fixes.length;
+        },
+      ),
+      this.#part(
+        "card",
+        { id: state.tweet },
+        ({ id }) => id && this.#read(id),
+        (...given) => this.#showCard(...given),
+      ),
     ]);
-    const eyeTime = this.#tweet?.created_at ? Date.parse(this.#tweet.created_at) : this.timeline.now;
-    await this.#part("eye", { eyeTime }, () => eyeTime, (time) => this.storm.showEye(time));
+    const eyeTime = this.#tweet?.created_at
+      ? Date.parse(this.#tweet.created_at)
+      : this.timeline.now;
+    await this.#part(
+      "eye",
+      { eyeTime },
+      () => eyeTime,
+      (time) => this.storm.showEye(time),
+    );
   }
 
   // Asks again only if the question or the event's data has changed.
@@ -134,16 +188,23 @@ export class EventView {
   async #openEvent() {
     if (!this.#events) {
       this.#events = (await get("events")).events;
-      fill($("event"), this.#events.map(({ name }) => h("option", {}, name)));
+      fill(
+        $("event"),
+        this.#events.map(({ name }) => h("option", {}, name)),
+      );
     }
     const event = this.#events.find(({ name }) => name === state.event) ?? this.#events[0];
     $("event-view").hidden = !this.#isShown || !event;
     $("no-events").hidden = !this.#isShown || Boolean(event);
     if (!event || event.name === this.#name) return Boolean(event);
 
-    if (state.event && state.event !== event.name) showProblem(new Error(`There is no event named ${state.event}.`));
+    if (state.event && state.event !== event.name)
+      showProblem(new Error(`There is no event named ${state.event}.`));
     const path = `events/${event.name}`;
-    [this.#conditions.saved, { revision: this.#revision }] = await Promise.all([get(`${path}/filters`), get(`${path}/revision`)]);
+    [this.#conditions.saved, { revision: this.#revision }] = await Promise.all([
+      get(`${path}/filters`),
+      get(`${path}/revision`),
+    ]);
     [this.#name, this.#asked] = [event.name, {}];
     $("event").value = event.name;
     $("synthetic").hidden = !event.synthetic;
@@ -156,29 +217,49 @@ export class EventView {
   // With no place in the URL, the map goes to the first tweets that have one.
   async #placeMap(conditions) {
     if (this.base.restore() && state.map !== this.waitingAt) return;
-    await this.#part("extent", { conditions, at: state.map }, () => get(this.#path("map"), { ...conditions, zoom: 0 }), ({ extent }) => {
-      const [west, south, east, north] = extent ?? [-130, -35, 110, 60];
-      this.base.fit([[south, west], [north, east]]);
-      this.waitingAt = extent ? undefined : state.map;
-    });
+    await this.#part(
+      "extent",
+      { conditions, at: state.map },
+      () => get(this.#path("map"), { ...conditions, zoom: 0 }),
+      ({ extent }) => {
+        const [west, south, east, north] = extent ?? [-130, -35, 110, 60];
+        this.base.fit([
+          [south, west],
+          [north, east],
+        ]);
+        this.waitingAt = extent ? undefined : state.map;
+      },
+    );
   }
 
   #showCounts(summary, tagCounts) {
     this.filters.showCounts(summary, tagCounts);
-    const passing = [h("b", {}, format.count(summary.total)), ` of ${format.plural(summary.stored, "tweet")}`];
-    $("count-again").textContent = `${format.count(summary.total)} of ${format.count(summary.stored)}`;
-    fill($("count"), passing, !summary.stored && [". Run ", h("code", {}, `geosift event add ${this.#name} FILE`)]);
+    const passing = [
+      h("b", {}, format.count(summary.total)),
+      ` of ${format.plural(summary.stored, "tweet")}`,
+    ];
+    $("count-again").textContent =
+      `${format.count(summary.total)} of ${format.count(summary.stored)}`;
+    fill(
+      $("count"),
+      passing,
+      !summary.stored && [". Run ", h("code", {}, `geosift event add ${this.#name} FILE`)],
+    );
   }
 
   #showMap(map) {
     this.marks.showTweets(map);
     const unplaced = map.total - map.positioned;
-    $("on-map").textContent = `${format.count(map.in_view)} of ${format.count(map.total)} in this area`
-      + (unplaced ? `; ${format.count(unplaced)} with no position` : "");
+    $("on-map").textContent =
+      `${format.count(map.in_view)} of ${format.count(map.total)} in this area` +
+      (unplaced ? `; ${format.count(unplaced)} with no position` : "");
   }
 
   #showCard(tweet, isNews) {
-    const [before, focused] = [this.#tweet, $("card").contains(document.activeElement) && document.activeElement.name];
+    const [before, focused] = [
+      this.#tweet,
+      $("card").contains(document.activeElement) && document.activeElement.name,
+    ];
     this.#tweet = tweet;
     $("card").hidden = !tweet;
     $("listing").inert = Boolean(tweet);
@@ -206,7 +287,12 @@ export class EventView {
   }
 
   async #save(name) {
-    this.#conditions.saved[name] = await send("PUT", this.#path(`filters/${name}`), {}, this.#conditions.all);
+    this.#conditions.saved[name] = await send(
+      "PUT",
+      this.#path(`filters/${name}`),
+      {},
+      this.#conditions.all,
+    );
     this.filters.showSaved();
     this.#conditions.choose(name);
   }

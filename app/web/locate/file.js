@@ -8,8 +8,16 @@ const ROUTE = "geolocate/batch";
 const PROBLEMS_SHOWN = 5;
 
 export async function locateFile(file, options, { show, signal, base, layer }) {
-  const upload = { method: "POST", body: file, headers: { "Content-Type": "application/vnd.geosift.file" } };
-  const [title, progress, status] = [h("h2.file-name", {}, file.name), h("progress", { ariaLabel: "Progress" }), h("p.quiet")];
+  const upload = {
+    method: "POST",
+    body: file,
+    headers: { "Content-Type": "application/vnd.geosift.file" },
+  };
+  const [title, progress, status] = [
+    h("h2.file-name", {}, file.name),
+    h("progress", { ariaLabel: "Progress" }),
+    h("p.quiet"),
+  ];
   status.textContent = "Reading…";
   show(title, progress, status);
 
@@ -30,23 +38,47 @@ export async function locateFile(file, options, { show, signal, base, layer }) {
 
   const located = [...cells.values()].reduce((sum, { count }) => sum + count, 0);
   const save = (label, form) =>
-    button(label, reporting(async ({ target }) => {
-      const name = `${file.name.replace(/\..*/, "")}-located.${form}`;
-      target.disabled = true;
-      await download(name, ROUTE, { ...options, format: form, keep_columns: true }, upload)
-        .finally(() => (target.disabled = false));
-    }));
+    button(
+      label,
+      reporting(async ({ target }) => {
+        const name = `${file.name.replace(/\..*/, "")}-located.${form}`;
+        target.disabled = true;
+        await download(
+          name,
+          ROUTE,
+          { ...options, format: form, keep_columns: true },
+          upload,
+        ).finally(() => (target.disabled = false));
+      }),
+    );
   show(
     title,
     h("p.position", {}, `${format.count(located)} of ${format.plural(total, "tweet")} located`),
-    h("dl", {}, [...reasons].map(([reason, count]) => [h("dt", {}, format.capital(format.words(reason))), h("dd", {}, format.count(count))])),
+    h(
+      "dl",
+      {},
+      [...reasons].map(([reason, count]) => [
+        h("dt", {}, format.capital(format.words(reason))),
+        h("dd", {}, format.count(count)),
+      ]),
+    ),
     problems.slice(0, PROBLEMS_SHOWN).map((problem) => h("p.problem", {}, problem)),
     h("div.row", {}, save("Download CSV", "csv"), save("Download GeoJSON", "geojson")),
-    h("p.quiet", {}, "Each circle is a 1 km cell, sized by its tweets. A download has your columns beside each answer."),
+    h(
+      "p.quiet",
+      {},
+      "Each circle is a 1 km cell, sized by its tweets. A download has your columns beside each answer.",
+    ),
   );
   for (const cell of cells.values()) {
     const radius = 4 + 4 * Math.log10(cell.count) ** 1.4;
-    L.circleMarker(base.at(cell), { radius, color: "#fff", weight: 1, fillColor: "#1d4ed8", fillOpacity: 0.7 })
+    L.circleMarker(base.at(cell), {
+      radius,
+      color: "#fff",
+      weight: 1,
+      fillColor: "#1d4ed8",
+      fillOpacity: 0.7,
+    })
       .bindTooltip(h("span", {}, format.plural(cell.count, "tweet")))
       .addTo(layer);
   }
@@ -56,7 +88,8 @@ export async function locateFile(file, options, { show, signal, base, layer }) {
 // Lists of JSON values, as they arrive.
 async function* linesOf(reply) {
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", piece; !(piece = await reader.read()).done;) {
+  let rest = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
     const lines = (rest + piece.value).split("\n");
     rest = lines.pop();
     yield lines.map((line) => JSON.parse(line));

@@ -6,8 +6,16 @@ import { badges, pictureChances } from "../tags.js";
 
 export async function scorePhoto(photo, { show, signal }) {
   const title = h("h2.file-name", {}, photo.name);
-  show(title, h("progress", { ariaLabel: "Progress" }), h("p.quiet", {}, "The first photo takes a minute or more, while the model is fetched."));
-  const scored = await get("images/score", {}, { method: "POST", body: photo, signal, headers: { "Content-Type": "image/*" } });
+  show(
+    title,
+    h("progress", { ariaLabel: "Progress" }),
+    h("p.quiet", {}, "The first photo takes a minute or more, while the model is fetched."),
+  );
+  const scored = await get(
+    "images/score",
+    {},
+    { method: "POST", body: photo, signal, headers: { "Content-Type": "image/*" } },
+  );
   show(
     title,
     pictureOf(photo, "The photo"),

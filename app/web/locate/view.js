@@ -25,7 +25,15 @@ export class LocateView {
     const form = $("ask");
     const ask = (changes) => {
       this.#file = this.#question = null;
-      update({ text: form.text.value || null, user: form.user.value || null, locate_map: null, ...changes }, { step: true });
+      update(
+        {
+          text: form.text.value || null,
+          user: form.user.value || null,
+          locate_map: null,
+          ...changes,
+        },
+        { step: true },
+      );
     };
     form.onsubmit = (submit) => {
       submit.preventDefault();
@@ -78,7 +86,10 @@ export class LocateView {
   async #catchUp() {
     if (!this.#regions.length) {
       this.#regions = (await get("regions")).regions;
-      fill($("region"), this.#regions.map(({ name }) => h("option", {}, name)));
+      fill(
+        $("region"),
+        this.#regions.map(({ name }) => h("option", {}, name)),
+      );
     }
     const region = this.#regions.find(({ name }) => name === state.region) ?? this.#regions[0];
     $("no-regions").hidden = Boolean(region);
@@ -90,32 +101,60 @@ export class LocateView {
     this.#question = question;
 
     const [west, south, east, north] = region?.bbox ?? [-130, -35, 110, 60];
-    if (!isPlaced) this.base.fit([[south, west], [north, east]]);
-    if (!region) return this.#run(({ show }) => show(h("p.quiet", {}, "A photo can be scored without a region.")), false);
+    if (!isPlaced)
+      this.base.fit([
+        [south, west],
+        [north, east],
+      ]);
+    if (!region)
+      return this.#run(
+        ({ show }) => show(h("p.quiet", {}, "A photo can be scored without a region.")),
+        false,
+      );
     $("region").value = region.name;
-    Object.assign($("ask").text, { value: text ?? "", placeholder: region.synthetic ? EXAMPLE : "" });
+    Object.assign($("ask").text, {
+      value: text ?? "",
+      placeholder: region.synthetic ? EXAMPLE : "",
+    });
     $("ask").user.value = user ?? "";
-    for (const each of $("methods").querySelectorAll("[data-method]")) each.ariaPressed = each.dataset.method === method;
+    for (const each of $("methods").querySelectorAll("[data-method]"))
+      each.ariaPressed = each.dataset.method === method;
 
     const options = { region: region.name, method };
     if (text) {
       this.#file = null;
       this.#run(async (screen) => {
-        const answer = await send("POST", "geolocate", { ...options, explain: true }, { text, user });
+        const answer = await send(
+          "POST",
+          "geolocate",
+          { ...options, explain: true },
+          { text, user },
+        );
         showAnswer(answer, screen, this.settings, isPlaced);
       });
     } else if (this.#file) {
       const { column, day_first } = Object.fromEntries(new FormData($("reading")));
-      this.#run((screen) => locateFile(this.#file, { ...options, day_first, column: column && `text=${column}` }, screen));
+      this.#run((screen) =>
+        locateFile(
+          this.#file,
+          { ...options, day_first, column: column && `text=${column}` },
+          screen,
+        ),
+      );
     } else {
-      this.#run(({ show }) => show(about(region, () => update({ text: EXAMPLE, locate_map: null }, { step: true }))), false);
+      this.#run(
+        ({ show }) =>
+          show(about(region, () => update({ text: EXAMPLE, locate_map: null }, { step: true }))),
+        false,
+      );
     }
   }
 
   // Gives the result panel and the map to one task, and takes them from the last.
   async #run(task, isAsked = true) {
     this.#task.abort();
-    const { signal } = (this.#task = new AbortController());
+    this.#task = new AbortController();
+    const { signal } = this.#task;
     const show = (...children) => {
       signal.throwIfAborted();
       fill($("result"), children);
@@ -125,7 +164,8 @@ export class LocateView {
     try {
       await task({ show, signal, base: this.base, layer: this.layer });
     } catch (error) {
-      if (!signal.aborted) show(h("h2", {}, "That did not work"), h("p.problem", {}, error.message));
+      if (!signal.aborted)
+        show(h("h2", {}, "That did not work"), h("p.problem", {}, error.message));
     }
   }
 }
@@ -139,9 +179,17 @@ function onFile(input, take) {
 
 const about = (region, tryExample) => [
   h("h2", {}, `The region ${region.name}`),
-  h("p", {}, `It has learnt from ${format.plural(region.tweets, region.synthetic ? "synthetic tweet" : "tweet")} `
-    + `by ${format.plural(region.authors, "author")}.`),
-  h("p.quiet", {}, "A tweet is located best when it names a venue, or its author is known here. "
-    + "Every answer assumes that the tweet comes from inside the region."),
+  h(
+    "p",
+    {},
+    `It has learnt from ${format.plural(region.tweets, region.synthetic ? "synthetic tweet" : "tweet")} ` +
+      `by ${format.plural(region.authors, "author")}.`,
+  ),
+  h(
+    "p.quiet",
+    {},
+    "A tweet is located best when it names a venue, or its author is known here. " +
+      "Every answer assumes that the tweet comes from inside the region.",
+  ),
   region.synthetic && h("button", { type: "button", onclick: tryExample }, "Try an example"),
 ];

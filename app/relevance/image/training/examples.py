@@ -21,7 +21,7 @@ from app.tweets.conventions import Conventions
 from app.tweets.sources import sources_at
 from app.tweets.tables import YesOrNo, read_table
 from app.tweets.tally import Tally
-from indexing.posts import Columns
+from indexing.columns import Columns, Floats, Texts
 
 _LAYOUT = Layout(
     {
@@ -56,8 +56,8 @@ class _Row(BaseModel):
 
 @dataclass(frozen=True)
 class Examples(Columns):
-    thumbnail: NDArray[np.object_]
-    truth: NDArray[np.float64]  # a column for each of LABELS: 1, 0, or NaN for unknown
+    thumbnail: Texts
+    truth: Floats  # a column for each of LABELS: 1, 0, or NaN for unknown
 
     def split(self, seed: int) -> tuple[Self, Self]:
         """70% and 30% of each kind of label, so both parts have related pictures and others."""
@@ -71,7 +71,7 @@ class Examples(Columns):
         return self[~is_test], self[is_test]
 
 
-def kinds_of(truth: NDArray[np.float64]) -> NDArray[np.intp]:
+def kinds_of(truth: Floats) -> NDArray[np.intp]:
     """A number for each picture, shared by those with the same labels."""
     return np.unique(np.nan_to_num(truth, nan=-1), axis=0, return_inverse=True)[1]
 
@@ -80,7 +80,9 @@ def read_examples(
     path: Path, encoding: str, settings: Settings, note: Callable[[str], None]
 ) -> Examples:
     tally = Tally()
-    rows = read_table(sources_at([str(path)], encoding), _LAYOUT, _Row, Conventions(), tally)
+    rows = read_table(
+        sources_at([str(path)], settings, encoding), _LAYOUT, _Row, Conventions(), tally
+    )
     for text in tally.notes():
         note(text)
     rows = [row for row in rows if row.related is not None]
@@ -106,7 +108,7 @@ def read_examples(
     return Examples(np.array(list(labels), object), truth)
 
 
-def _settle_tags(truth: NDArray[np.float64], note: Callable[[str], None]) -> None:
+def _settle_tags(truth: Floats, note: Callable[[str], None]) -> None:
     is_related = truth[:, 0] == 1
     for name, column in zip(TAGS, truth.T[1:], strict=True):
         column[~is_related] = np.nan

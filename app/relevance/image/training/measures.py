@@ -6,13 +6,11 @@ from typing import IO
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from sklearn.metrics import auc, precision_recall_fscore_support, roc_curve
 from tabulate import tabulate
 
 from app.relevance.image.chances import LABELS, LIKELY
-
-Floats = NDArray[np.float64]
+from indexing.columns import Floats, Mask
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class Tested:
             axes.legend(loc="lower right")
         figure.savefig(out, format=image_format)
 
-    def _known(self) -> Iterator[tuple[str, NDArray[np.bool_], Floats]]:
+    def _known(self) -> Iterator[tuple[str, Mask, Floats]]:
         """The labels that can be measured, over the pictures that have them."""
         for label, truth, chances in zip(LABELS, self.truth.T, self.chances.T, strict=True):
             if 0 in truth and 1 in truth:
@@ -59,5 +57,5 @@ class Tested:
                 yield label, truth[rows] == 1, chances[rows]
 
 
-def _measures(truth: NDArray[np.bool_], said: NDArray[np.bool_]) -> list[float]:
+def _measures(truth: Mask, said: Mask) -> list[float]:
     return list(precision_recall_fscore_support(truth, said, average="binary", zero_division=0)[:3])

@@ -18,6 +18,7 @@ from app.relevance.image.export import Normalise, export
 from app.relevance.image.thumbnails import opened
 from app.relevance.image.training.examples import Examples, kinds_of
 from app.relevance.image.training.recipe import Recipe
+from indexing.columns import Floats, Mask
 
 _BATCH = 16
 _TRUNK_RATE, _HEAD_RATE = 1e-4, 1e-3
@@ -27,7 +28,7 @@ Inputs = Callable[[NDArray[np.intp]], torch.Tensor]
 
 class TwoStages(torch.nn.Module):
     def __init__(
-        self, shared: torch.nn.Module, stages: list[torch.nn.Module], is_learnt: NDArray[np.bool_]
+        self, shared: torch.nn.Module, stages: list[torch.nn.Module], is_learnt: Mask
     ) -> None:
         super().__init__()
         self.shared, self.stages = shared, torch.nn.ModuleList(stages)
@@ -42,11 +43,11 @@ class TwoStages(torch.nn.Module):
 class _Stage:
     """The columns of labels that it learns, and the chance of drawing each picture."""
 
-    truth: NDArray[np.float64]
-    shares: NDArray[np.float64]
+    truth: Floats
+    shares: Floats
 
     @classmethod
-    def balanced(cls, truth: NDArray[np.float64]) -> "_Stage":
+    def balanced(cls, truth: Floats) -> "_Stage":
         kinds = kinds_of(truth)
         weights = ~np.isnan(truth).all(axis=1) / np.bincount(kinds)[kinds]
         return cls(truth, weights / (weights.sum() or 1))

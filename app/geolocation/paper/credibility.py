@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from app.geolocation.method import MAX_TOP_N
 from indexing.backend import Documents
+from indexing.columns import Floats, Mask
 from indexing.posts import NOBODY, Posts
 from indexing.similarities import Similarity
 from indexing.sphere import NEAR_KM, distance_km
 
 
-def credibility(
-    author: NDArray[np.integer], near: NDArray[np.bool_], author_count: int
-) -> NDArray[np.float64]:
+def credibility(author: NDArray[np.integer], near: Mask, author_count: int) -> Floats:
     """Equation 3: for each author, the share of their retrieved tweets that lay within 1 km.
 
     One who was never retrieved gets the share over all authors. So does NOBODY, the last entry.
@@ -34,7 +33,7 @@ class Credibility:
 
     rankings: dict[Similarity, NDArray[np.void]]
     author_count: int
-    _weights: dict[tuple[Similarity, int], NDArray[np.float64]] = field(default_factory=dict)
+    _weights: dict[tuple[Similarity, int], Floats] = field(default_factory=dict)
 
     @classmethod
     def measure(cls, tweets: Documents, validation: Posts, author_count: int) -> Self:
@@ -52,7 +51,7 @@ class Credibility:
         for kind, ranking in self.rankings.items():
             np.save(folder / f"{kind}.npy", ranking)
 
-    def weights(self, similarity: Similarity, top_n: int) -> NDArray[np.float64]:
+    def weights(self, similarity: Similarity, top_n: int) -> Floats:
         """Each author's credibility, indexed by author number."""
         if (similarity, top_n) not in self._weights:
             top = self.rankings[similarity][:, :top_n]

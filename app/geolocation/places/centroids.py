@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.geolocation import gazetteer
+from app.geolocation.places import gazetteer
 from app.geolocation.ranked.wording import Style, style_of, venue_of
+from indexing.columns import Floats, Ints, Mask
 from indexing.sphere import distance_km
 
 _TOWN_REACH_KM = 30
@@ -22,10 +22,10 @@ _LINK = re.compile(r"http\S+")
 
 def on_centroids(
     texts: Sequence[str],
-    lat: NDArray[np.float64],
-    lon: NDArray[np.float64],
-    author: NDArray[np.int64],
-) -> NDArray[np.bool_]:
+    lat: Floats,
+    lon: Floats,
+    author: Ints,
+) -> Mask:
     """Which of these tweets sit on a town's centroid."""
     points = list(zip(lat.tolist(), lon.tolist(), strict=True))
     posted: dict[tuple[float, float], list[tuple[int, str]]] = defaultdict(list)

@@ -3,11 +3,11 @@
 import functools
 import threading
 import time
-from importlib.metadata import version
 
 import httpx
 
 from app.errors import UnavailableError
+from app.release import USER_AGENT
 
 _SECONDS_APART, _PATIENCE_SECONDS = 1, 10  # Nominatim allows one request a second
 
@@ -26,7 +26,7 @@ class Geocoder:
             time.sleep(max(0, self._last + _SECONDS_APART - time.monotonic()))
             reply = httpx.get(
                 self._url.copy_merge_params({"lat": lat, "lon": lon, "format": "json"}),
-                headers={"user-agent": f"geosift/{version('geosift')}"},
+                headers={"user-agent": USER_AGENT},
                 timeout=_PATIENCE_SECONDS,
             )
             name = reply.raise_for_status().json().get("display_name")

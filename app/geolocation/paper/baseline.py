@@ -1,11 +1,9 @@
 """The paper's baseline: the centre of the cell whose document is most like the tweet."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from app.geolocation.answers import Answers, Reason, first_reason
 from app.geolocation.searching import describe_hits
 from indexing.backend import Documents
+from indexing.columns import Texts
 from indexing.similarities import Similarity
 
 SIMILARITY = Similarity.LMD
@@ -13,7 +11,7 @@ _CELLS_EXPLAINED = 5
 
 
 def locate(
-    cells: Documents, terms: NDArray[np.object_], similarity: Similarity, *, explain: bool = False
+    cells: Documents, terms: Texts, similarity: Similarity, *, explain: bool = False
 ) -> Answers:
     hits = cells.search(terms.tolist(), similarity, _CELLS_EXPLAINED if explain else 1)
     best = hits.points[:, 0]

@@ -1,15 +1,14 @@
 """Place boxes: west, south, east and north on the last axis. They may cross the antimeridian."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from indexing.columns import Floats, Mask
 from indexing.sphere import distance_km
 
-Floats = NDArray[np.float64]
 _KM_PER_DEGREE = 111.2
 
 
-def holds(box: Floats, lat: Floats, lon: Floats, margin_km: float) -> NDArray[np.bool_]:
+def holds(box: Floats, lat: Floats, lon: Floats, margin_km: float) -> Mask:
     """Whether points lie in a box or within the margin."""
     west, south, _, north = np.moveaxis(box, -1, 0)
     lat_margin, lon_margin = _degrees(margin_km, lat)

@@ -6,22 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.geolocation.answers import Answers, Reason, first_reason
-from app.geolocation.credibility import Credibility
+from app.geolocation.paper.credibility import Credibility
 from app.geolocation.searching import describe_hits
 from indexing import grid
 from indexing.backend import Documents
+from indexing.columns import Floats, Ints, Mask, Texts
 from indexing.similarities import Similarity
 
 SIMILARITY = Similarity.IDF
 TOP_N = 3
 
 
-def votes(cells: NDArray[np.int64]) -> NDArray[np.bool_]:
+def votes(cells: Ints) -> Mask:
     """Equation 2: whether hit i votes for the cell of hit j, as [tweet, j, i]."""
     return (cells[:, :, None] == cells[:, None, :]) & (cells[:, None, :] >= 0)
 
 
-def winner(cells: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.intp]:
+def winner(cells: Ints, weights: Floats) -> NDArray[np.intp]:
     """Equation 1: the first hit in the cell with most weight. Equal weights go to more votes."""
     cast = votes(cells)
     weight = np.einsum("tji,ti->tj", cast, weights).round(9)
@@ -32,7 +33,7 @@ def winner(cells: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np
 def locate(
     tweets: Documents,
     credibility: Credibility,
-    terms: NDArray[np.object_],
+    terms: Texts,
     similarity: Similarity,
     top_n: int,
     *,

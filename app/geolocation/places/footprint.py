@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.geolocation import boxes
-from indexing import grid
+from indexing import boxes, grid
+from indexing.columns import Floats, Ints, Mask
 
 # A box that misses every occupied cell may still be a quiet spot inside the region.
 _REACH_KM = 5.0
@@ -16,12 +15,12 @@ _REACH_KM = 5.0
 class Footprint:
     """The occupied cells, busiest first, each with its number of tweets."""
 
-    def __init__(self, cells: NDArray[np.int64]) -> None:
+    def __init__(self, cells: Ints) -> None:
         self._cells = cells
         self._lat, self._lon = grid.centre_of(cells[0])
 
     @classmethod
-    def of(cls, lat: NDArray[np.float64], lon: NDArray[np.float64]) -> Self:
+    def of(cls, lat: Floats, lon: Floats) -> Self:
         cells = np.stack(np.unique(grid.cell_of(lat, lon), return_counts=True))
         return cls(cells[:, np.argsort(-cells[1], kind="stable")])
 
@@ -35,7 +34,7 @@ class Footprint:
     def __len__(self) -> int:
         return len(self._lat)
 
-    def excludes(self, box: NDArray[np.float64]) -> NDArray[np.bool_]:
+    def excludes(self, box: Floats) -> Mask:
         """Which boxes lie away from the region. A row of NaN is no box."""
         outside = np.zeros(len(box), bool)
         given = ~np.isnan(box[:, 0])

@@ -1,0 +1,1 @@
+"""A region's versions on disk, and where their indexes live."""
