@@ -81,7 +81,7 @@ def test_odd_text_harms_nothing(client):
     odd = ["half \ud83d", "nul \0 here", " ".join(f"w{n}" for n in range(1_025)), "irma"]
     assert post(client, *({"text": text} for text in odd))["added"] == 4
     texts = [t["text"] for t in client.get("/v1/events/e/tweets?sort=arrival").json()["tweets"]]
-    assert texts == ["half \ufffd", *odd[1:]]
+    assert texts == ["half \ufffd", "nul \ufffd here", *odd[2:]]
 
 
 def test_a_folder_of_noaas_files_is_weather(fresh, tmp_path):
