@@ -3,7 +3,7 @@
 import functools
 import io
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Self, TypeVar
 
@@ -25,7 +25,8 @@ from app.tweets.sources import Source
 from app.tweets.tally import Tally
 
 M = TypeVar("M", bound=BaseModel)
-_OPTIONS = {*LocateOptions.model_fields, *SearchOptions.model_fields} - {"region", "index"}
+_OPTIONS = {*LocateOptions.model_fields, *SearchOptions.model_fields}
+_USUAL_COLUMNS = {"region", "index"}
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Body:
             raise TooLargeError(
                 f"the batch has more than {most:,} tweets; split it, or raise GEOSIFT_MAX_BATCH"
             )
+        _refuse_options(rows[0].page_keys if rows else (), _OPTIONS)
         tally = Tally(deleted={row.deletes for row in rows if row.deletes})
         return without_deleted(parse_rows(_let_go(rows), conventions, self.settings), tally)
 
@@ -82,14 +84,19 @@ class Body:
         rows = list(itertools.islice(self.rows(conventions), 2))
         if len(rows) != 1:
             raise InvalidInputError("send one tweet; for several, use /v1/geolocate/batch")
-        if misplaced := sorted(_OPTIONS.intersection(rows[0].columns)):
-            raise InvalidInputError(f"{misplaced[0]}: is a query parameter, not a tweet's field")
+        _refuse_options(rows[0].columns, _OPTIONS - _USUAL_COLUMNS)
         if not rows[0].tweet:
             raise InvalidInputError(rows[0].error)
         return rows[0].tweet
 
 
 Sent = Annotated[Body, Depends(Body.of)]
+
+
+def _refuse_options(keys: Iterable[str], options: set[str]) -> None:
+    """They would be ignored."""
+    if misplaced := sorted(options.intersection(keys)):
+        raise InvalidInputError(f"{misplaced[0]}: is a query parameter, not a part of the body")
 
 
 def _let_go(rows: list[Row]) -> Iterator[Row]:

@@ -58,7 +58,12 @@ async def geolocate(options: Annotated[TweetOptions, Query()], request: Request)
 def geolocate_batch(
     options: Annotated[BatchOptions, Query()], body: Sent, regions: Store
 ) -> Response:
-    """One result for each tweet, in order and in the format sent. A bad row gets an `error`."""
+    """One result for each tweet, in order and in the format sent. A bad row gets an `error`.
+
+    Options go in the query. By default a batch may hold 250,000 tweets. The reply comes when all
+    are located, so allow a second for each thousand, or set `format` to have it streamed. After a
+    503, wait as `Retry-After` says and send it again.
+    """
     region, rows = regions.open(options.region), body.rows(options)
     columns = table_columns(options, keep_columns=options.keep_columns)
     read = list(rows) if options.format else []  # a stream must fail before its status is sent

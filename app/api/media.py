@@ -32,7 +32,8 @@ def declared(headers: Headers) -> tuple[str | None, str]:
     is_careless = given in _CARELESS_TYPES and "origin" not in headers
     if not (given in (*KINDS, ANY_FILE) or is_careless or _OTHER_FILES.fullmatch(given)):
         raise UnsupportedMediaError(
-            f"Content-Type: send one of {', '.join(KINDS)}, or {ANY_FILE} for any other file"
+            f"Content-Type: send one of {', '.join(KINDS)}, or {ANY_FILE} for any other file. "
+            "A file is the whole body, and not a part of a form"
         )
     if headers.get("content-encoding", "identity") not in ("identity", "gzip", "zstd"):
         raise UnsupportedMediaError("Content-Encoding: send gzip, zstd or none")

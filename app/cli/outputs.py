@@ -18,7 +18,7 @@ output_option = click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
     default="-",
-    help="A .jsonl, .csv, .geojson or .parquet file. Default: JSON Lines on standard output.",
+    help="A .jsonl, .csv, .xlsx, .geojson or .parquet file. Default: JSON Lines, printed.",
 )
 
 

@@ -1,6 +1,7 @@
 """A row of a file, on its way to becoming a tweet."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ class Row:
     tweet: Tweet | None = None
     error: str | None = None
     deletes: str | None = None  # in a stream's notice: the id of the tweet to remove
+    page_keys: Collection[str] = ()  # those of the JSON object that listed it
     folder: Path | None = None  # where its pictures' files are; None if it may name no file
 
     @property

@@ -1,8 +1,9 @@
-"""Writing flat records as JSON Lines, CSV, GeoJSON or Parquet."""
+"""Writing flat records as JSON Lines, CSV, GeoJSON, Parquet or a workbook."""
 
 import csv
 import io
 import json
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
@@ -12,7 +13,7 @@ from typing import IO, Any, get_type_hints
 import orjson
 from pydantic import BaseModel
 
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, TooLargeError
 from app.parts import in_parts
 from app.tweets import formulas
 from app.tweets.record import mend_text
@@ -22,6 +23,14 @@ Columns = Mapping[str, type]
 Writer = Callable[[Iterable[Record], IO[bytes], Columns | None], None]
 
 _PARQUET_ROWS = 50_000
+_SHEET_ROWS, _CELL_CHARS = 2**20, 32_767  # the most that Excel opens
+_NUMERAL = re.compile(r"(-?\d+(\.\d+)?([eE][+-]?\d+)?)?")
+_FITS_A_CELL = re.compile(r"-?(\d+\.\d+|0|[1-9]\d{0,14})")  # no id, and no code such as 007
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+class _Numeral:
+    """The kind of a user's own column of numbers, which keeps the digits as they were given."""
 
 
 def columns_of(model: type[BaseModel]) -> dict[str, type]:
@@ -60,7 +69,8 @@ def write_csv(records: Iterable[Record], out: IO[bytes], columns: Columns | None
     table = csv.writer(text)
     try:
         table.writerow(map(formulas.escape, columns))
-        table.writerows([_cell(record.get(name)) for name in columns] for record in records)
+        cells = {name: _as_text if kind is _Numeral else _cell for name, kind in columns.items()}
+        table.writerows([cell(row.get(name)) for name, cell in cells.items()] for row in records)
     finally:
         text.detach()
 
@@ -70,13 +80,41 @@ def write_parquet(records: Iterable[Record], out: IO[bytes], columns: Columns | 
     import pyarrow.parquet as pq
 
     records, columns = _with_columns(records, columns)
-    kinds = {float: pa.float64(), int: pa.int64(), bool: pa.bool_(), str: pa.string()}
-    schema = pa.schema({name: kinds[kind] for name, kind in columns.items()})
+    kinds = {float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
+    schema = pa.schema({name: kinds.get(kind, pa.string()) for name, kind in columns.items()})
     with pq.ParquetWriter(out, schema) as writer:
         for rows in in_parts(records, _PARQUET_ROWS):
             data = {name: [row.get(name) for row in rows] for name in columns}
-            texts = {name: list(map(_as_text, data[name])) for name in data if columns[name] is str}
+            texts = {n: list(map(_as_text, data[n])) for n in data if columns[n] not in kinds}
             writer.write_table(pa.table(data | texts, schema))
+
+
+def write_workbook(records: Iterable[Record], out: IO[bytes], columns: Columns | None) -> None:
+    """Unlike CSV, it keeps a spreadsheet from rounding ids and misreading accents."""
+    from openpyxl import Workbook  # slow to import
+    from openpyxl.cell import WriteOnlyCell
+
+    records, columns = _with_columns(records, columns)
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("tweets")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any, kind: type = str) -> Any:
+        if value is None or kind is bool:
+            return value
+        text = _as_text(value) or ""
+        is_number = kind in (float, int) or (kind is _Numeral and _FITS_A_CELL.fullmatch(text))
+        written = WriteOnlyCell(sheet, _for_sheet(text))
+        # Left to itself, openpyxl rounds numbers and takes "=" to start a formula.
+        written.data_type = "n" if is_number else "s"
+        return written
+
+    sheet.append(list(map(cell, columns)))
+    for number, record in enumerate(records, start=2):
+        if number > _SHEET_ROWS:
+            raise TooLargeError(f"a sheet holds {_SHEET_ROWS:,} rows; write .csv or .parquet")
+        sheet.append([cell(record.get(name), kind) for name, kind in columns.items()])
+    book.save(out)
 
 
 WRITERS: dict[str, Writer] = {
@@ -85,6 +123,7 @@ WRITERS: dict[str, Writer] = {
     ".csv": write_csv,
     ".geojson": write_geojson,
     ".parquet": write_parquet,
+    ".xlsx": write_workbook,
 }
 
 
@@ -106,7 +145,7 @@ def _with_columns(
     for record in records:
         spool.write(to_json(record) + b"\n")
         for name, value in record.items():
-            kinds.setdefault(mend_text(name), set()).add(type(value))
+            kinds.setdefault(mend_text(name), set()).add(_kind_of(name, value))
 
     def replay() -> Iterator[Record]:
         with spool:
@@ -116,15 +155,28 @@ def _with_columns(
     return replay(), {name: _common(seen - {type(None)}) for name, seen in kinds.items()}
 
 
+def _kind_of(name: str, value: Any) -> type:
+    is_numeral = type(value) is str and name != "text" and _NUMERAL.fullmatch(value)
+    return _Numeral if is_numeral else type(value)
+
+
 def _common(kinds: set[type]) -> type:
     # Whole numbers go as text: they are often ids, and may not fit a column of numbers.
-    return next((kind for kind in (float, bool) if kinds == {kind}), str)
+    return next((kind for kind in (float, bool, _Numeral) if kinds == {kind}), str)
 
 
 def _cell(value: Any) -> Any:
     if value is None or type(value) in (float, int):
         return value
     return formulas.escape(_as_text(value) or "")
+
+
+def _for_sheet(text: str) -> str:
+    guarded = formulas.escape(text) if text[:1] == "'" else text  # as the reader expects
+    spelt = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", guarded)
+    if len(spelt) > _CELL_CHARS:
+        raise TooLargeError(f"a cell holds {_CELL_CHARS:,} characters; write .csv or .parquet")
+    return spelt
 
 
 def _as_text(value: Any) -> str | None:

@@ -102,3 +102,9 @@ def test_limits(guarded):
     assert_problem(guarded.post(url, json=[{"text": "a"}] * 3, headers=key), 413, "MAX_BATCH")
     for body in (b" " * 2**21, iter([b" " * 2**19] * 3)):
         assert_problem(guarded.post(url, content=body, headers=key), 413, "MAX_BODY_MB")
+
+
+def test_an_option_beside_a_list_of_tweets_is_not_ignored(client):
+    body = {"method": "vote", "tweets": [{"text": "sourdough"}]}
+    reply = client.post("/v1/geolocate/batch?region=village", json=body)
+    assert_problem(reply, 422, "method: is a query parameter")

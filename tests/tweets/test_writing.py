@@ -1,6 +1,7 @@
 import io
 import json
 
+import openpyxl
 import pyarrow.parquet as pq
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,6 +28,24 @@ def test_any_text_survives_csv(text):
     content = written(writing.write_csv, [{"id": "1", "text": text}]).decode()
     [row] = read(content)
     assert row.fields["text"] == text
+
+
+def test_a_kept_column_of_numbers_stays_numbers():
+    rows = [{"x": "-80.30", "y": "-1", "text": "-1"}, {"x": "", "y": "-1+1", "text": "2"}]
+    assert written(writing.write_csv, rows).split()[1:] == [b"-80.30,'-1,'-1", b",'-1+1,2"]
+
+
+def test_a_workbook_keeps_ids_and_formulas_as_text():
+    row = {"id": "907263639509385216", "zip": "007", "x": "-80.3", "lat": 2.5, "text": "=1+1"}
+    book = openpyxl.load_workbook(io.BytesIO(written(writing.write_workbook, [row])))
+    assert [cell.value for cell in book.active[2]] == [row["id"], "007", -80.3, 2.5, "=1+1"]
+    assert "".join(cell.data_type for cell in book.active[2]) == "ssnns"
+
+
+@given(st.lists(st.sampled_from([*"'=-#\t\r\n\x07 aé😀", "_x0041_", "N/A"]), max_size=6))
+def test_any_text_survives_a_workbook(parts):
+    [row] = read(written(writing.write_workbook, [{"id": "1", "text": "".join(parts)}]))
+    assert row.fields["text"] == "".join(parts)
 
 
 def test_geojson_puts_longitude_first_and_keeps_abstentions():

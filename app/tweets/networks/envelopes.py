@@ -55,7 +55,9 @@ def _page(value: Json, where: str) -> Iterator[Row]:
     items = next(lists, None)
     if items is not None and (items == [] or objects(items) or isinstance(items, dict)):
         posts = twitter.with_includes(objects(items) or objects([items]), value.get("includes"))
-        yield from rows_in(posts[0] if len(posts) == 1 else posts, where)
+        for row in rows_in(posts[0] if len(posts) == 1 else posts, where):
+            row.page_keys = value.keys()
+            yield row
     elif not value or not value.keys() <= _NOTICES:
         yield Row(where, value)
 
