@@ -53,9 +53,8 @@ class Gatherer:
                 await asyncio.sleep(_LINGER_SECONDS)
             alike: dict[tuple[object, ...], list[_Waiting]] = defaultdict(list)
             for each in self._waiting:
-                alike[tuple(getattr(each.options, n) for n in LocateOptions.model_fields)].append(
-                    each
-                )
+                options = tuple(getattr(each.options, name) for name in LocateOptions.model_fields)
+                alike[options].append(each)
             self._waiting = []
             for batch in alike.values():
                 await self._answer(batch)

@@ -117,11 +117,9 @@ def _describe(answers: Answers) -> Iterator[Location]:
             fields = {name: values[number] for name, values in columns.items()}
             fields["precision"] = "place" if places[number] else "point"
             fields["cell"] = grid.name_of(cells[number])
-        yield (
-            fields | {"explanation": answers.explanations[number]}
-            if answers.explanations
-            else fields
-        )
+        if answers.explanations:
+            fields["explanation"] = answers.explanations[number]
+        yield fields
 
 
 def _refusal(row: Row) -> Location:

@@ -84,9 +84,8 @@ class Model:
 
     def answer(self, queries: Queries, options: LocateOptions) -> Answers:
         answers = self._by_method(queries, options)
-        answers.reason[self.footprint.excludes(queries.box)] = np.array(
-            Reason.OUTSIDE_REGION, object
-        )
+        is_outside = self.footprint.excludes(queries.box)
+        answers.reason[is_outside] = np.array(Reason.OUTSIDE_REGION, object)
         return answers
 
     def search(self, text: str, options: SearchOptions) -> list[dict[str, Any]]:

@@ -147,10 +147,8 @@ class Regions:
             backend = self._backends.for_new(folder)
             with (folder / _SOURCE).open("w", encoding="utf-8") as source:
                 for tweet in ordered:
-                    print(
-                        tweet.model_dump_json(include=_SOURCE_FIELDS, exclude_defaults=True),
-                        file=source,
-                    )
+                    line = tweet.model_dump_json(include=_SOURCE_FIELDS, exclude_defaults=True)
+                    print(line, file=source)
             model = Model.build(backend, ordered)
             manifest = Manifest(
                 name=name,

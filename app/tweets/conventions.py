@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+_OFFSET = re.compile(r"(?:UTC)?([ +-])(\d\d?):?(\d\d)?")  # a URL turns + to a space
+
 
 @functools.lru_cache
 def _zone(name: str) -> tzinfo:
     try:
-        if offset := re.fullmatch(
-            r"(?:UTC)?([ +-])(\d\d?):?(\d\d)?", name
-        ):  # a URL turns + to space
+        if offset := _OFFSET.fullmatch(name):
             sign, hours, minutes = offset.groups("00")
             written = f"{sign.strip() or '+'}{hours:0>2}{minutes}"
             return datetime.strptime(written, "%z").tzinfo or UTC

@@ -87,9 +87,8 @@ class Cluster:
         lines = [start + orjson.dumps(body) + b"\n" for body in bodies]
 
         def send(some: bytes) -> list[Json]:
-            return self._send("POST", "/_msearch", some, {"filter_path": _SEARCH_FIELDS})[
-                "responses"
-            ]
+            reply = self._send("POST", "/_msearch", some, {"filter_path": _SEARCH_FIELDS})
+            return reply["responses"]
 
         slices = (
             lines[at : at + _SEARCHES_AT_ONCE] for at in range(0, len(lines), _SEARCHES_AT_ONCE)
@@ -122,7 +121,7 @@ class Cluster:
     ) -> Json:
         headers = _NDJSON if path.endswith(("_msearch", "_bulk")) else None
         try:
-            return self._transport.perform_request(
+            reply = self._transport.perform_request(
                 method, path, params, body, timeout_s or self.options.timeout_s, headers=headers
             )
         except opensearchpy.SSLError as error:
@@ -136,8 +135,11 @@ class Cluster:
             # A proxy's page is no reason, and may be long.
             kind = error.error if error.error.isidentifier() else ""
             raise _refusal(int(error.status_code), kind) from None
-        except opensearchpy.SerializationError:
-            raise EngineError("what answers at OpenSearch's address is not OpenSearch") from None
+        except (opensearchpy.SerializationError, orjson.JSONDecodeError):
+            reply = None
+        if not isinstance(reply, dict):
+            raise EngineError("what answers at OpenSearch's address is not OpenSearch")
+        return reply
 
 
 def _node(url: str) -> Json:

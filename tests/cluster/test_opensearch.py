@@ -179,3 +179,8 @@ def test_a_region_stays_where_it_was_built_until_it_is_built_again(shared, opens
     shared.run("region", "build", "moving", source, "--replace")
     assert len(indexes(opensearch, "moving")) == 5
     assert "set GEOSIFT_OPENSEARCH_URL" in alone.attempt("locate", "--text", "bakery").stderr
+
+
+def test_another_kind_of_server_at_the_address_is_named(shared, replicas):
+    with pytest.raises(UnavailableError, match="is not OpenSearch"):
+        built(shared.using(opensearch_url=str(replicas[0].base_url)), "astray")

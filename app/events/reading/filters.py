@@ -31,9 +31,8 @@ def _moment(value: str) -> str:
 
 def _degrees(*limits: int) -> AfterValidator:
     def check(values: list[float]) -> list[float]:
-        if len(values) != len(limits) or not all(
-            map(lambda v, most: abs(v) <= most, values, limits)
-        ):
+        in_range = (abs(value) <= most for value, most in zip(values, limits, strict=True))
+        if len(values) != len(limits) or not all(in_range):
             raise ValueError(f"write {'LAT,LON' if len(limits) == 2 else 'W,S,E,N'} in degrees")
         return values
 

@@ -115,9 +115,8 @@ def _clusters(
     counts = np.bincount(group)
 
     def tally(kind: Floats, kinds: int) -> NDArray[np.intp]:
-        return np.bincount(group * kinds + kind.astype(int), None, len(counts) * kinds).reshape(
-            -1, kinds
-        )
+        flat = np.bincount(group * kinds + kind.astype(int), minlength=len(counts) * kinds)
+        return flat.reshape(-1, kinds)
 
     lats, lons = (np.bincount(group, degrees) / counts.clip(1) for degrees in (lat, lon))
     spread = np.bincount(group, np.abs(lat - lats[group]) + np.abs(lon - lons[group]))

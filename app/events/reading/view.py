@@ -176,10 +176,8 @@ class View:
             .where(scores.c.fit == self.state.fit, scores.c.arrival.in_(numbers))
         )
         found = {row[0]: row[1:] for row in self.connection.execute(query)}
-        rows, edge = (
-            [found[number] for number in numbers if number in found],
-            1 + len(store.TWEET_COLUMNS),
-        )
+        rows = [found[number] for number in numbers if number in found]
+        edge = 1 + len(store.TWEET_COLUMNS)
         batch = Batch.from_rows([row[1:edge] for row in rows])
         return batch, Scores.from_rows([row[edge:] for row in rows]), [row[0] for row in rows]
 

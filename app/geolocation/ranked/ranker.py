@@ -70,9 +70,8 @@ class Ranker:
         weights = design.weights(design.vector(self.coefficients))
         found = Candidates.of(evidence, signals, weights, credibility)
         weight, reach_km = found.features["weight"], _reach_km(found.km, weights)
-        return Shortlist(
-            found.table(), weight, reach_km, found.exists, found.xyz, found.is_place
-        ), found
+        where = found.exists, found.xyz, found.is_place
+        return Shortlist(found.table(), weight, reach_km, *where), found
 
     def confidence(self, shortlist: Shortlist) -> Floats:
         """Each candidate's chance of lying within 1 km of the truth."""
@@ -116,13 +115,8 @@ def _reach_km(km: Singles, weights: Singles) -> Singles:
     """How far from each candidate the weight adds up to 80%; at most, as far as the last site."""
     steps = np.geomspace(LEAST_KM, _MOST_KM, 43, dtype="f4")
     step = np.log(km.clip(LEAST_KM) / LEAST_KM) / np.log(steps[1] / steps[0])
-    slot = np.arange(km[..., 0].size).reshape(*km.shape[:2], 1) * len(steps) + np.ceil(step).astype(
-        int
-    )
-    spread = np.bincount(
-        slot.ravel(),
-        np.broadcast_to(weights[:, None], km.shape).ravel(),
-        km[..., 0].size * len(steps),
-    )
+    slots = km[..., 0].size * len(steps)
+    slot = np.arange(0, slots, len(steps)).reshape(*km.shape[:2], 1) + np.ceil(step).astype(int)
+    spread = np.bincount(slot.ravel(), np.broadcast_to(weights[:, None], km.shape).ravel(), slots)
     within = spread.reshape(*km.shape[:2], -1).cumsum(axis=2)
     return steps[(within >= np.minimum(RADIUS_HOLDS, 0.98 * within[..., -1:])).argmax(axis=2)]

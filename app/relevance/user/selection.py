@@ -46,10 +46,8 @@ class Selection:
 def select(accounts: Accounts) -> tuple[Classifier, Floats, Selection]:
     """The best classifier, and each account's chance from a copy that did not see its label."""
     table, truth = accounts.table, accounts.verified
-    fold = np.empty(len(truth), int)
-    fold[np.lexsort((np.random.default_rng(0).random(len(truth)), truth))] = (
-        np.arange(len(truth)) % _FOLDS
-    )
+    by_label = np.lexsort((np.random.default_rng(0).random(len(truth)), truth))
+    fold = by_label.argsort() % _FOLDS
 
     def attempt(family: Family, settings: dict[str, Any]) -> tuple[Trial, Floats, dict[str, Any]]:
         chance = np.empty(len(truth))
