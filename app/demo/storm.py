@@ -71,33 +71,37 @@ def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
         }
         fields |= synthetic_account(str(usual.user))
         chance = random.random() / (0.25 + 0.5 * math.exp(-((hour / 24) ** 2)))
+        said = None
         if chance < 0.1 and reports:
             original = random.choice(reports)
             fields |= {"text": f"RT @{original.user}: {original.text}", "lat": None, "lon": None}
         elif chance < 0.2:
-            lat, lon = random.choice(_STATIONS)
-            wind = round(70 * math.exp(-abs(hour) / 16) + random.uniform(3, 9))
-            text = f"Wind {wind} mph, gust {wind + 12} mph. "
-            text += f"Rain {wind / 60:.2f} in. Humidity {random.randint(80, 99)}%"
-            fields |= synthetic_account("merrow_weather") | {"text": text, "lat": lat, "lon": lon}
+            fields |= _station_post(random, hour)
         elif chance < 1:
-            talk = (
-                phrases.BEFORE
-                if hour < -8
-                else phrases.DURING + phrases.REPORTS * (hour > -2)
-                if hour < 8
-                else phrases.AFTER + phrases.REPORTS
-            )
             street = f"{random.choice(phrases.NAMES)} {random.choice(phrases.SETTINGS)}"
-            fields["text"] = (said := random.choice(talk)).format(street) + random.choice(
-                phrases.STORM_TAGS
-            )
+            said = random.choice(_talk_at(hour))
+            fields["text"] = said.format(street) + random.choice(phrases.STORM_TAGS)
         if random.random() < 0.3:
             fields |= {"lat": None, "lon": None}
         tweet = Tweet(**dict(usual) | fields)
-        if 0.2 <= chance < 1 and said in phrases.REPORTS and random.random() < 0.1:
+        if said in phrases.REPORTS and random.random() < 0.1:
             reports.append(tweet)
         yield tweet
+
+
+def _talk_at(hour: float) -> list[str]:
+    if hour < -8:
+        return phrases.BEFORE
+    talk = phrases.DURING if hour < 8 else phrases.AFTER
+    return talk + phrases.REPORTS if hour > -2 else talk
+
+
+def _station_post(random: Random, hour: float) -> dict[str, object]:
+    lat, lon = random.choice(_STATIONS)
+    wind = round(70 * math.exp(-abs(hour) / 16) + random.uniform(3, 9))
+    text = f"Wind {wind} mph, gust {wind + 12} mph. "
+    text += f"Rain {wind / 60:.2f} in. Humidity {random.randint(80, 99)}%"
+    return synthetic_account("merrow_weather") | {"text": text, "lat": lat, "lon": lon}
 
 
 def synthetic_account(handle: str) -> dict[str, object]:

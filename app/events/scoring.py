@@ -2,7 +2,8 @@
 
 import functools
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 import sqlalchemy as sa
@@ -79,10 +80,10 @@ class Scoring:
                 with self._database.reading() as connection:
                     old = store.read_scores(connection, then.fit, chunk, then.scored)
             values = scorer.rescaled(chunk.batch, vars(old)) if old else scorer(chunk.batch)
-            with self._database.writing() as connection:
+            with self._writing_beside(then.fit) as connection:
                 store.put_scores(connection, number, chunk, values)
 
-        with self._database.writing() as connection:
+        with self._writing_beside(then.fit) as connection:
             connection.execute(
                 fits.insert().values(fit=number, models=scorer.fit.model_dump_json())
             )
@@ -93,10 +94,18 @@ class Scoring:
                 connection.execute(state.update().values(fitted_tweets=len(batch)))
             self._loaded = number, scorer
             self.catch_up(connection)
-        with self._database.writing() as connection:
+        with self._writing_beside(number) as connection:
             for table in (scores, fits):  # the old fit, and the remains of any that was killed
                 connection.execute(table.delete().where(table.c.fit < number))
                 connection.execute(table.delete().where(table.c.fit > number))
+
+    @contextmanager
+    def _writing_beside(self, fit: int) -> Iterator[sa.Connection]:
+        """During a long refit, the event may be deleted and another made under its name."""
+        with self._database.writing() as connection:
+            if State.read(connection).fit != fit:
+                raise NotFoundError(f"event {self._database.name!r} was deleted meanwhile")
+            yield connection
 
     def _surroundings(self, connection: sa.Connection, definition: Definition) -> Surroundings:
         fixes, readings = storm.read_track(connection), storm.read_weather(connection)

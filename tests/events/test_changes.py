@@ -10,6 +10,7 @@ from app.demo.storm import LANDFALL, TERMS, synthetic_track, synthetic_weather
 from app.errors import ConflictError, NotFoundError, UnreadableDataError
 from app.events.catalog import Events
 from app.events.definition import Definition
+from app.events.fit import Learnt
 from app.events.reading.filters import Listing
 from app.events.storage.schema import metadata
 from app.tweets.record import Tweet
@@ -206,6 +207,22 @@ def test_positions_join_the_two_papers(events, regions):
     assert found[5]["radius_km"] == pytest.approx(15.3, abs=0.1)
     event.update(PLAIN.model_copy(update={"region": "village", "assume_local": True}))
     assert listed(event)[2]["location_source"] == "predicted"
+
+
+def test_a_refit_never_writes_to_a_new_event_of_the_same_name(events, event, fresh, monkeypatch):
+    def replace_the_event_then_learn(*arguments):
+        monkeypatch.undo()
+        others = Events(fresh.settings)
+        others.delete("e")
+        others.create("e", Definition(terms=["quake"], text_model="word2vec"))
+        return Learnt.of(*arguments)
+
+    add(event, STORM[:40])
+    monkeypatch.setattr(Learnt, "of", replace_the_event_then_learn)
+    with pytest.raises(NotFoundError, match="deleted meanwhile"):
+        event.refit()
+    add(events.open("e"), [Tweet(text="quake")])
+    assert [tweet["text_score"] for tweet in listed(events.open("e"))] == [100]
 
 
 def test_a_failed_creation_leaves_nothing(events, event):
