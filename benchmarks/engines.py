@@ -1,5 +1,6 @@
 """Real OpenSearch and PostgreSQL servers on loopback, for tests and benchmarks."""
 
+import json
 import os
 import secrets
 import shutil
@@ -16,6 +17,7 @@ import httpx
 import psycopg
 
 from benchmarks.harness import wait_until
+from indexing.backend import NOTE
 
 # A conda environment that holds both servers; the Makefile creates it.
 _INSTALLED = Path(__file__).parents[1] / ".venv-engines"
@@ -78,6 +80,7 @@ class OpenSearch:
                 "transport.port": ports[3 + number],
                 "discovery.seed_hosts": f"127.0.0.1:{ports[3]}",
                 "cluster.initial_cluster_manager_nodes": "node0",
+                "cluster.routing.allocation.node_concurrent_recoveries": 16,
                 "cluster.routing.allocation.disk.threshold_enabled": "false",
             }
             command = [str(home / "bin/opensearch"), *(f"-E{k}={v}" for k, v in settings.items())]
@@ -94,11 +97,16 @@ class OpenSearch:
         """Any node that is not running. Returns once every shard has all its copies."""
         for node in self.nodes:
             node.start()
-        wait_until(self._is_green)
+        wait_until(self._is_green, patience_s=600)
 
     def kill(self) -> None:
         for node in self.nodes:
             node.kill()
+
+    def drop_indexes_of(self, home: Path) -> None:
+        """Every shard that is left slows the return of a node."""
+        if names := [json.loads(note.read_bytes())["name"] for note in home.rglob(NOTE)]:
+            self.http.delete(f"/{','.join(names)}?ignore_unavailable").raise_for_status()
 
     def _is_green(self) -> bool:
         for node in self.nodes:

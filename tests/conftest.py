@@ -77,9 +77,13 @@ def client(geosift):
 
 
 @pytest.fixture
-def fresh(tmp_path, back_end):
+def fresh(tmp_path, back_end, request):
     """An empty deployment, which `regions` and `events` are part of."""
-    return Geosift(tmp_path / "home", back_end())
+    geosift = Geosift(tmp_path / "home", back_end())
+    engines = request.getfixturevalue("engines") if geosift.environment else None
+    yield geosift
+    if engines:
+        engines.opensearch.drop_indexes_of(geosift.home)
 
 
 @pytest.fixture

@@ -21,7 +21,9 @@ def postgresql(engines):
 @pytest.fixture
 def shared(engines, tmp_path):
     """An empty deployment on the shared engines."""
-    return Geosift(tmp_path / "home", engines.environment())
+    yield Geosift(tmp_path / "home", engines.environment())
+    engines.opensearch.start()
+    engines.opensearch.drop_indexes_of(tmp_path)
 
 
 @pytest.fixture(scope="package")
