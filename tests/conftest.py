@@ -13,7 +13,6 @@ from app.geolocation.storage.backends import Backends
 from app.relevance.image.classifier import classifier
 from app.relevance.text.encoder import embed
 from app.settings import Settings
-from benchmarks.engines import running_engines
 from benchmarks.harness import Geosift
 from tests import samples
 
@@ -34,6 +33,8 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="session")
 def engines():
+    from benchmarks.engines import running_engines  # the training environment lacks its clients
+
     with running_engines() as engines:
         yield engines
 
