@@ -24,7 +24,7 @@ Writer = Callable[[Iterable[Record], IO[bytes], Columns | None], None]
 
 _PARQUET_ROWS = 50_000
 _SHEET_ROWS, _CELL_CHARS = 2**20, 32_767  # the most that Excel opens
-_NUMERAL = re.compile(r"(-?\d+(\.\d+)?([eE][+-]?\d+)?)?")
+_NUMERAL = re.compile(r"(-?\d+(\.\d+)?([eE][+-]?\d+)?)?", re.ASCII)
 _FITS_A_CELL = re.compile(r"-?(\d+\.\d+|0|[1-9]\d{0,14})")  # no id, and no code such as 007
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 

@@ -35,6 +35,11 @@ def test_a_kept_column_of_numbers_stays_numbers():
     assert written(writing.write_csv, rows).split()[1:] == [b"-80.30,'-1,'-1", b",'-1+1,2"]
 
 
+def test_a_workbook_keeps_other_scripts_digits_as_text():
+    book = openpyxl.load_workbook(io.BytesIO(written(writing.write_workbook, [{"x": "٣.٥"}])))
+    assert book.active["A2"].value == "٣.٥"
+
+
 def test_a_workbook_keeps_ids_and_formulas_as_text():
     row = {"id": "907263639509385216", "zip": "007", "x": "-80.3", "lat": 2.5, "text": "=1+1"}
     book = openpyxl.load_workbook(io.BytesIO(written(writing.write_workbook, [row])))
