@@ -14,6 +14,7 @@ import opensearchpy
 import orjson
 
 from indexing.backend import EngineError
+from indexing.slices import slices
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -90,10 +91,8 @@ class Cluster:
             reply = self._send("POST", "/_msearch", some, {"filter_path": _SEARCH_FIELDS})
             return reply["responses"]
 
-        slices = (
-            lines[at : at + _SEARCHES_AT_ONCE] for at in range(0, len(lines), _SEARCHES_AT_ONCE)
-        )
-        return [reply for some in slices for reply in _all_answered(send, some, patience_s)]
+        parts = slices(lines, _SEARCHES_AT_ONCE)
+        return [reply for some in parts for reply in _all_answered(send, some, patience_s)]
 
     def fill(self, index: str, documents: Iterable[Json]) -> None:
         """Stream documents in. Each is created under its `number`, so none is stored twice."""

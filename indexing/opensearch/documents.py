@@ -24,8 +24,8 @@ class Documents:
         similarities: Collection[Similarity],
     ) -> None:
         # A similarity belongs to a field, so each has a copy of the terms.
-        text = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
-        copies = {kind.value: text | {"similarity": f"our_{kind}"} for kind in similarities}
+        searched = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
+        copies = {kind.value: searched | {"similarity": f"our_{kind}"} for kind in similarities}
         unread = {"type": "text", "index": False}
         self.index.create(
             (

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from indexing.backend import EngineError, Rows
 from indexing.columns import Ints
 from indexing.opensearch.cluster import BUILD_PATIENCE_S, Cluster, Json
+from indexing.slices import slices
 
 # Doc values are read without unpacking a block of stored fields.
 ROWS_ONLY: Json = {
@@ -58,11 +59,9 @@ class Index:
 
     def fetch(self, numbers: Ints) -> bytes:
         """The rows of these documents, whose numbers are distinct and ascending."""
-        edges = range(0, len(numbers), _FETCHED_AT_ONCE)
-        parts = [numbers[at : at + _FETCHED_AT_ONCE].tolist() for at in edges]
         bodies = [
             ROWS_ONLY | {"query": {"terms": {"number": part}}, "size": len(part), "sort": "number"}
-            for part in parts
+            for part in slices(numbers.tolist(), _FETCHED_AT_ONCE)
         ]
         hits = [hit for reply in self.search(bodies) for hit in hits_of(reply)]
         self._require(len(hits) == len(numbers))

@@ -8,6 +8,7 @@ from indexing.backend import Rows
 from indexing.columns import Ints
 from indexing.opensearch.cluster import Json
 from indexing.opensearch.index import Index, packed
+from indexing.slices import slices
 
 _AUTHORS_AT_ONCE = 1_000
 
@@ -48,12 +49,8 @@ class Timeline:
         ends = {"first": {"min": {"field": "number"}}, "newest": {"max": {"field": "second"}}}
         by_author = {"terms": {"field": "author", "size": _AUTHORS_AT_ONCE}, "aggs": ends}
         bodies = [
-            {
-                "size": 0,
-                "query": {"terms": {"author": authors[at : at + _AUTHORS_AT_ONCE]}},
-                "aggs": {"authors": by_author},
-            }
-            for at in range(0, len(authors), _AUTHORS_AT_ONCE)
+            {"size": 0, "query": {"terms": {"author": some}}, "aggs": {"authors": by_author}}
+            for some in slices(authors, _AUTHORS_AT_ONCE)
         ]
         return {
             each["key"]: (each["first"]["value"], each["doc_count"], each["newest"]["value"])

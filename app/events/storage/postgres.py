@@ -150,9 +150,8 @@ def _parsed(url: str) -> sa.URL:
     with suppress(sa.exc.ArgumentError, ValueError):
         parsed = sa.make_url(url)
         # With a bare @ in the password, its end would be taken for the host, and shown.
-        if parsed.get_backend_name() in ("postgresql", "postgres") and "@" not in (
-            parsed.host or ""
-        ):
+        has_bare_at = "@" in (parsed.host or "")
+        if parsed.get_backend_name() in ("postgresql", "postgres") and not has_bare_at:
             return parsed
     raise InvalidInputError(
         "GEOSIFT_DATABASE_URL: should be like postgresql://USER:PASSWORD@HOST/NAME, percent-encoded"
