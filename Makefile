@@ -1,10 +1,14 @@
-PYTHON ?= python3
+# uv finds or fetches the Python that .python-version names. If there is no uv, pip brings one.
+UV := $(or $(shell command -v uv),.venv-uv/bin/uv)
 BIN := .venv/bin
-# What must hold on both back ends.
+# Without bytecode, every process takes seconds longer to start.
+export UV_COMPILE_BYTECODE := 1
+unexport PYTHONDONTWRITEBYTECODE
+# What must hold on the shared back ends too.
 CONTRACT := tests/indexing/test_backends.py tests/indexing/test_clue_index.py tests/events \
-	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py
+	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py tests/test_stored_answers.py
 
-.PHONY: demo install install-train test test-cluster test-faults test-train test-wheel
+.PHONY: demo install install-train test test-cluster test-faults soak test-train test-wheel
 .PHONY: lint lint-web bench accuracy pins
 
 demo: install
@@ -12,7 +16,7 @@ demo: install
 
 install: .venv/installed
 
-install-train: .venv-train/installed
+install-train: .venv/installed-train
 
 test: .venv/installed-dev
 	$(BIN)/pytest
@@ -23,8 +27,11 @@ test-cluster: .venv/installed-dev .venv-engines/installed
 test-faults: .venv/installed-dev
 	$(BIN)/pytest tests/faults
 
-test-train: .venv-train/installed
-	.venv-train/bin/pytest tests/training
+soak: .venv/installed-dev
+	$(BIN)/pytest --soak tests/faults
+
+test-train: .venv/installed-dev
+	$(BIN)/pytest tests/training
 
 test-wheel: .venv/installed-dev
 	$(BIN)/pytest tests/wheel
@@ -36,49 +43,45 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 lint-web:
+	@node -e 'if (parseInt(process.versions.node) < 26) throw "The web checks need Node.js 26."'
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings --config-path .ci/biome.json \
 		app/web/*.js app/web/event/*.js app/web/locate/*.js
 
-bench: .venv/installed-dev .venv-engines/installed
-	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[bench]'
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.event_speed
-	$(BIN)/python -m benchmarks.reading_speed
-	$(BIN)/python -m benchmarks.images
-	$(BIN)/python -m benchmarks.scale
-	$(BIN)/python -m benchmarks.cluster
+bench: .venv-bench/installed .venv-engines/installed
+	for name in speed event_speed reading_speed images scale cluster; do \
+		.venv-bench/bin/python -m benchmarks.$$name || exit; done
 
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.relevance
 	$(BIN)/python -m benchmarks.images
 
-# Records what is installed. A local tag such as +cpu would not resolve on other machines.
-pins: .venv/installed-dev
-	$(BIN)/pip list --format=freeze --exclude geosift --exclude pip --exclude setuptools \
-		| sed 's/+.*//' > constraints.txt
+pins: | $(UV)
+	$(UV) pip compile pyproject.toml --extra dev --upgrade --universal --no-annotate --no-header \
+		--quiet --output-file constraints.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geosift needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+.venv-uv/bin/uv:
+	python3 -m venv .venv-uv
+	.venv-uv/bin/pip install --quiet --disable-pip-version-check uv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e .
+.venv/pyvenv.cfg: .python-version | $(UV)
+	$(UV) venv --clear .venv
+
+.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg
+	$(UV) pip install --python .venv -c constraints.txt -e .
 	touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --disable-pip-version-check -c constraints.txt -e '.[dev]'
+.venv/installed-%: pyproject.toml constraints.txt .venv/pyvenv.cfg
+	$(UV) pip install --python .venv -c constraints.txt -e '.[$*]'
 	touch $@ .venv/installed
+
+# numba, which bm25s runs on, holds numpy at 2.5. uv links the other packages and copies none.
+.venv-bench/installed: pyproject.toml constraints.txt .python-version | $(UV)
+	$(UV) venv --clear .venv-bench
+	grep -v '^numpy==' constraints.txt | $(UV) pip install --python .venv-bench -c - -e '.[dev,bench]'
+	touch $@
 
 .venv-engines/installed:
 	micromamba create --yes --quiet --prefix ./.venv-engines --override-channels -c conda-forge \
 		opensearch=3.5.0 postgresql=18
-	touch $@
-
-# torchvision must match its torch exactly, so training has an environment of its own.
-.venv-train/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv-train
-	grep -v '^torch==' constraints.txt > .venv-train/constraints.txt
-	.venv-train/bin/pip install --disable-pip-version-check -c .venv-train/constraints.txt \
-		-e '.[train]' torch==2.14.1 torchvision==0.29.1 pytest hypothesis
 	touch $@

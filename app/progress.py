@@ -1,14 +1,11 @@
 """Progress bars on standard error, shown only on a terminal and only for slow work."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 
-
-def counting(items: Iterable[T], doing: str, unit: str = "tweets") -> Iterable[T]:
+def counting[T](items: Iterable[T], doing: str, unit: str = "tweets") -> Iterable[T]:
     """The items, with a bar that counts them as they are taken."""
     return tqdm(items, desc=doing, unit=f" {unit}", disable=None, leave=False, delay=0.5)
 
@@ -24,7 +21,7 @@ class Steps:
         self._bar.n += 1
         self._bar.set_description_str(doing)
 
-    def __enter__(self) -> "Steps":
+    def __enter__(self) -> Steps:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -31,7 +31,7 @@ class Process:
     folder: Path  # its data, beside its log
     stopping: signal.Signals
     environment: dict[str, str] = field(default_factory=dict)
-    running: "subprocess.Popen[bytes] | None" = None
+    running: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
         if not self.running:

@@ -41,20 +41,18 @@ class Geosift:
         given = {name.removeprefix(PREFIX).lower(): value for name, value in ours}
         return Settings.model_validate(given | {"home": self.home})
 
-    def using(self, **settings: str) -> "Geosift":
+    def using(self, **settings: str) -> Geosift:
         more = {PREFIX + name.upper(): value for name, value in settings.items()}
         return replace(self, environment=self.environment | more)
 
-    def start(self, *arguments: str | Path, **streams: Any) -> "subprocess.Popen[str]":
+    def start(self, *arguments: str | Path, **streams: Any) -> subprocess.Popen[str]:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GEOSIFT_")}
         environment = inherited | {"GEOSIFT_HOME": str(self.home)} | self.environment
         return subprocess.Popen(
             [self.command, *arguments], env=environment, encoding="utf-8", **streams
         )
 
-    def attempt(
-        self, *arguments: str | Path, stdin: str = ""
-    ) -> "subprocess.CompletedProcess[str]":
+    def attempt(self, *arguments: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with self.start(*arguments, **pipes) as process:
             out, err = process.communicate(stdin)
@@ -68,7 +66,7 @@ class Geosift:
         return done.stdout
 
     @contextmanager
-    def server(self, command: str = "serve") -> Iterator["Server"]:
+    def server(self, command: str = "serve") -> Iterator[Server]:
         with (
             tempfile.NamedTemporaryFile() as log,
             self.start(command, "--port", "0", stderr=log) as process,
@@ -96,7 +94,7 @@ class Geosift:
 
 @dataclass(frozen=True)
 class Server:
-    process: "subprocess.Popen[str]"
+    process: subprocess.Popen[str]
     client: httpx.Client
     log: Path
 
@@ -109,7 +107,7 @@ def wait_until(check: Callable[[], object], patience_s: float = 180) -> None:
         time.sleep(0.1)
 
 
-def status_of(process: "subprocess.Popen[str]", name: str) -> int:
+def status_of(process: subprocess.Popen[str], name: str) -> int:
     """A number that Linux keeps on a process, such as Threads, or VmRSS in KB; 0 once it ends."""
     found = re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
     return int(found[1]) if found else 0

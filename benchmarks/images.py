@@ -22,8 +22,8 @@ from benchmarks.harness import REAL_DATA, Geosift, seconds, show
 _FOLDER = REAL_DATA / "images"
 _TAGS = ("flood", "destruction")
 _TABLE_3 = ("vgg16 --frozen", "resnet50 --frozen", "inception_v3 --frozen", "inception_v3")
-Label = dict[str, str]
-Result = dict[str, Any]
+type Label = dict[str, str]
+type Result = dict[str, Any]
 
 
 def halves() -> tuple[list[Label], list[Label]]:

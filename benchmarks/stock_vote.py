@@ -29,8 +29,8 @@ TOP_N = 3
 THREADS = os.cpu_count() or 1
 VALIDATION_TWEETS = 5_000
 
-Tweet = dict[str, Any]
-Search = Callable[[list[Tweet]], list[list[int]]]
+type Tweet = dict[str, Any]
+type Search = Callable[[list[Tweet]], list[list[int]]]
 
 
 def java(name: str) -> Any:

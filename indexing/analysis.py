@@ -21,7 +21,7 @@ _TAG = r"[@#][\p{L}\p{N}_][\p{L}\p{N}\p{M}_]*+(?:['’]s\b)?"
 _WORD = rf"(?=[\p{{L}}\p{{N}}]){_LETTERS}++(?:['’]{_LETTERS}++)?"
 _PAIR_OR_LONE = rf"{_UNSPACED}{{2}}|(?<!{_UNSPACED}){_UNSPACED}"
 
-Step = tuple[str, dict[str, str]]
+type Step = tuple[str, dict[str, str]]
 CHAR_FILTER: Step = (
     "patternReplace",
     {
@@ -84,7 +84,7 @@ def _pipeline() -> Java:
     join = pipelines.method(
         "java.lang.String", "join", "java.lang.CharSequence", "java.lang.Iterable"
     )
-    return pipelines.chain(pipelines.bind(tokens, 0, _analyzer()), pipelines.bind(join, 0, " "))
+    return pipelines.pipeline(pipelines.bind(tokens, 0, _analyzer()), pipelines.bind(join, 0, " "))
 
 
 def _analyzer() -> Java:

@@ -16,7 +16,7 @@ from indexing.posts import Hits
 from indexing.similarities import Similarity
 from indexing.table import Table
 
-Rows = NDArray[np.void]
+type Rows = NDArray[np.void]
 NOTE = "opensearch.json"  # in an index's folder, if the index itself is in OpenSearch
 
 

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Singles = NDArray[np.float32]
-Ints = NDArray[np.int64]
-Mask = NDArray[np.bool_]
-Texts = NDArray[np.object_]
+type Floats = NDArray[np.float64]
+type Singles = NDArray[np.float32]
+type Ints = NDArray[np.int64]
+type Mask = NDArray[np.bool_]
+type Texts = NDArray[np.object_]
 
 HOUR, DAY = 3_600, 86_400
 
@@ -29,14 +29,14 @@ class Columns:
     @classmethod
     def kinds(cls) -> dict[str, type]:
         """For a record of flat columns: `object` for each column of text, `float` for the rest."""
-        return {f.name: object if f.type == Texts else float for f in fields(cls)}
+        return {f.name: object if f.type is Texts else float for f in fields(cls)}
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[Any]]) -> Self:
         """None becomes NaN in a column of numbers."""
         kinds = cls.kinds().values()
         columns = list(zip(*rows, strict=True)) or [()] * len(kinds)
-        return cls(*map(np.array, columns, kinds))
+        return cls(*map(np.array, columns, kinds, strict=True))
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:

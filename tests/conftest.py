@@ -13,28 +13,26 @@ from app.geolocation.storage.backends import Backends
 from app.relevance.image.classifier import classifier
 from app.relevance.text.encoder import embed
 from app.settings import Settings
-from benchmarks.harness import Geosift
+from benchmarks.engines import running_engines
 from tests import samples
+from tests.deployments import InProcess
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--cluster", action="store_true", help="Also on OpenSearch and PostgreSQL.")
+    parser.addoption("--cluster", action="store_true", help="On OpenSearch and PostgreSQL.")
+    parser.addoption("--soak", action="store_true", help="The faults at full length.")
 
 
-def pytest_generate_tests(metafunc):
-    if "back_end" in metafunc.fixturenames and metafunc.config.getoption("cluster"):
-        is_embedded_only = metafunc.definition.get_closest_marker("embedded_only")
-        kinds = ["embedded"] if is_embedded_only else ["embedded", "shared"]
-        metafunc.parametrize("back_end", kinds, indirect=True, scope="session")
+def pytest_runtest_setup(item):
+    if item.config.getoption("cluster") and item.get_closest_marker("embedded_only"):
+        pytest.skip("it is for the embedded back ends")
 
 
 @pytest.fixture(scope="session")
 def engines():
-    from benchmarks.engines import running_engines  # the training environment lacks its clients
-
     with running_engines() as engines:
         yield engines
 
@@ -42,14 +40,14 @@ def engines():
 @pytest.fixture(scope="session")
 def back_end(request):
     """Makes the environment of a new deployment."""
-    is_shared = getattr(request, "param", "") == "shared"
+    is_shared = request.config.getoption("cluster")
     return request.getfixturevalue("engines").environment if is_shared else dict
 
 
 @pytest.fixture(scope="session")
 def geosift(tmp_path_factory, back_end):
     """A deployment with the synthetic `city` and a tiny `village`. No test may change it."""
-    geosift = Geosift(tmp_path_factory.mktemp("home"), back_end())
+    geosift = InProcess(tmp_path_factory.mktemp("home"), back_end())
     regions = Regions(geosift.settings)
     regions.build("city", samples.HISTORY, synthetic=True)
     regions.build("village", samples.village())
@@ -80,7 +78,7 @@ def client(geosift):
 @pytest.fixture
 def fresh(tmp_path, back_end, request):
     """An empty deployment, which `regions` and `events` are part of."""
-    geosift = Geosift(tmp_path / "home", back_end())
+    geosift = InProcess(tmp_path / "home", back_end())
     engines = request.getfixturevalue("engines") if geosift.environment else None
     yield geosift
     if engines:

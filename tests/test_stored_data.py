@@ -9,8 +9,9 @@ import pytest
 
 from tests import samples
 
+DATA = Path(__file__).parent / "data"
 # Each holds the region `village`, and an event `storm` of 60 synthetic tweets that uses it.
-FOLDERS = sorted((Path(__file__).parent / "data").glob("format-*.zip"))
+FOLDERS = sorted(DATA.glob("format-*.zip"))
 
 
 @pytest.fixture(params=FOLDERS, ids=lambda path: path.stem)

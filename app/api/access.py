@@ -4,7 +4,7 @@ import ipaddress
 import secrets
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from typing import Annotated, TypeVar
+from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Request
@@ -15,8 +15,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api.problems import problem
 from app.settings import Settings
-
-Route = TypeVar("Route", bound=Callable[..., object])
 
 
 def is_loopback(host: str) -> bool:
@@ -43,7 +41,7 @@ class HostCheck:
         await app(scope, receive, send)
 
 
-def changes_nothing(route: Route) -> Route:
+def changes_nothing[Route: Callable[..., object]](route: Route) -> Route:
     """Marks a POST that a reader may send. Any other method but GET counts as a write."""
     vars(route)["changes_nothing"] = True
     return route

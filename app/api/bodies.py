@@ -5,7 +5,7 @@ import io
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
 from fastapi import Depends, Request
 from pydantic import BaseModel, ValidationError
@@ -24,7 +24,6 @@ from app.tweets.rows import Row
 from app.tweets.sources import Source
 from app.tweets.tally import Tally
 
-M = TypeVar("M", bound=BaseModel)
 _OPTIONS = {*LocateOptions.model_fields, *SearchOptions.model_fields}
 _USUAL_COLUMNS = {"region", "index"}
 
@@ -54,7 +53,7 @@ class Body:
         content = self.content if self.is_plain else self.unpacker.unpacked(self.content)
         return Source("", lambda: io.BytesIO(content), self.settings, self.charset, is_packed=False)
 
-    def parse(self, model: type[M]) -> M:
+    def parse[M: BaseModel](self, model: type[M]) -> M:
         with self.source.open() as content:
             text = "".join(content.pieces())
         try:

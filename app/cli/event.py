@@ -206,7 +206,7 @@ def delete(name: str, yes: bool) -> None:
     click.echo(f"Deleted {name}")
 
 
-def _finish_pictures(opened: "Event") -> None:
+def _finish_pictures(opened: Event) -> None:
     opened.picture_work.wait()
     for problem, count in opened.overview().pictures.items():
         if problem in ADVICE:

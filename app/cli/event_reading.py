@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from app.events.catalog import Events
 
 
-def open_events() -> "Events":
+def open_events() -> Events:
     from app.events.catalog import Events
     from app.settings import load_settings
 

@@ -1,5 +1,6 @@
 """`geosift image`."""
 
+import itertools
 import re
 import sys
 from collections import Counter
@@ -12,7 +13,6 @@ import click
 from app.cli.options import encoding_option, files_argument
 from app.cli.outputs import note, output_option, plot_format, record_writer
 from app.errors import InvalidInputError
-from app.parts import in_parts
 from app.relevance.image.training.recipe import BACKBONES, Recipe
 
 _PICTURES = re.compile(r"\.(jpe?g|png|webp|gif|avif|tiff?|bmp|heic)$", re.IGNORECASE)
@@ -46,7 +46,9 @@ def score(files: tuple[str, ...], output: Path, model: str | None) -> None:
         return thumbnail_of_file(Path(name), settings)
 
     def results() -> Iterator[dict[str, Any]]:
-        for names in in_parts(counting([*_pictures_among(files)], "scoring", "pictures"), _AT_ONCE):
+        for names in itertools.batched(
+            counting([*_pictures_among(files)], "scoring", "pictures"), _AT_ONCE
+        ):
             for result in score_pictures(names, list(CORES.map(read, names)), settings, model):
                 outcomes[result.related] += 1
                 yield result.model_dump()

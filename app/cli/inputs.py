@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from app.tweets.sources import Source
     from app.tweets.tally import Tally
 
-M = TypeVar("M", bound="BaseModel")
-
 
 @dataclass(frozen=True)
 class Reader:
@@ -34,19 +32,19 @@ class Reader:
     deleted: set[str] = field(default_factory=set)  # the ids in the delete notices read so far
 
     @property
-    def conventions(self) -> "Conventions":
+    def conventions(self) -> Conventions:
         from app.tweets.conventions import Conventions
 
         return validated(Conventions, self.choices)
 
-    def sources(self, paths: Iterable[str]) -> "list[Source]":
+    def sources(self, paths: Iterable[str]) -> list[Source]:
         from app.settings import load_settings
         from app.tweets.sources import sources_at
 
         return sources_at(paths, load_settings(), self.encoding)
 
     @contextmanager
-    def reading(self, paths: Iterable[str]) -> "Iterator[tuple[list[Source], Tally]]":
+    def reading(self, paths: Iterable[str]) -> Iterator[tuple[list[Source], Tally]]:
         from app.tweets.tally import Tally
 
         tally = Tally(deleted=self.deleted)
@@ -56,7 +54,7 @@ class Reader:
 
     def stream(
         self, paths: Iterable[str], doing: str = "reading", image_dir: Path | None = None
-    ) -> "Iterator[Row]":
+    ) -> Iterator[Row]:
         """Delete notices included."""
         from app.progress import counting
         from app.tweets.reading import read_tweets
@@ -64,14 +62,16 @@ class Reader:
         with self.reading(paths) as (sources, tally):
             yield from counting(read_tweets(sources, self.conventions, tally, image_dir), doing)
 
-    def rows(self, paths: Iterable[str], doing: str = "reading") -> "Iterator[Row]":
+    def rows(self, paths: Iterable[str], doing: str = "reading") -> Iterator[Row]:
         return (row for row in self.stream(paths, doing) if not row.deletes)
 
-    def tweets(self, paths: Iterable[str]) -> "Iterator[Tweet]":
+    def tweets(self, paths: Iterable[str]) -> Iterator[Tweet]:
         return (row.tweet for row in self.stream(paths) if row.tweet)
 
 
-def validated(model: type[M], choices: dict[str, Any], base: dict[str, Any] | None = None) -> M:
+def validated[M: BaseModel](
+    model: type[M], choices: dict[str, Any], base: dict[str, Any] | None = None
+) -> M:
     """The options that were given, over `base`, checked as the routes check them."""
     from pydantic import ValidationError
 

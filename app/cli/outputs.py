@@ -57,7 +57,7 @@ def record_writer(
     return write
 
 
-def echo_listing(items: "Sequence[Manifest | Overview]", as_json: bool, if_none: str) -> None:
+def echo_listing(items: Sequence[Manifest | Overview], as_json: bool, if_none: str) -> None:
     if as_json:
         click.echo(f"[{','.join(item.model_dump_json() for item in items)}]")
     elif items:

@@ -80,14 +80,14 @@ def delete(name: str, yes: bool) -> None:
     click.echo(f"Deleted {name}")
 
 
-def _regions() -> "Regions":
+def _regions() -> Regions:
     from app.geolocation.regions import Regions
     from app.settings import load_settings
 
     return Regions(load_settings())
 
 
-def _report(change: "Change") -> None:
+def _report(change: Change) -> None:
     counts = {
         "added": change.added,
         "updated": change.updated,

@@ -39,7 +39,7 @@ def region_page(manifest: Manifest) -> str:
     return "\n".join(lines)
 
 
-def evaluation_page(results: "Evaluation") -> str:
+def evaluation_page(results: Evaluation) -> str:
     validation = f"{results.validation_tweets:,} validation, " if results.validation_tweets else ""
     with_author, text_only = _headline(results.with_author), _headline(results.text_only)
     return "\n\n".join(
@@ -68,7 +68,7 @@ def evaluation_page(results: "Evaluation") -> str:
     )
 
 
-def _method(result: "MethodResult") -> list[str]:
+def _method(result: MethodResult) -> list[str]:
     return [
         result.method,
         _km(result.mean_km) + _stars(result.p_error),
@@ -78,7 +78,7 @@ def _method(result: "MethodResult") -> list[str]:
     ]
 
 
-def _headline(result: "Headline") -> dict[str, str]:
+def _headline(result: Headline) -> dict[str, str]:
     error = result.calibration_error
     return {
         "Acc@1km %, answering every tweet": _interval(result.acc_1km, 100),
@@ -95,7 +95,7 @@ def _headline(result: "Headline") -> dict[str, str]:
     }
 
 
-def _group(result: "GroupResult") -> list[str]:
+def _group(result: GroupResult) -> list[str]:
     pairs = (result.by_default, result.vote, result.at_vote_coverage)
     return [
         f"text only: {result.group}" if result.text_only else result.group,
@@ -114,7 +114,7 @@ def _both(quality: Quality) -> list[str]:
     return [_percent(quality.recall), _percent(quality.acc_1km)]
 
 
-def _interval(estimate: "Estimate | None", scale: int = 1) -> str:
+def _interval(estimate: Estimate | None, scale: int = 1) -> str:
     if estimate is None:
         return "-"
     digits = 2 if scale == 1 else 1

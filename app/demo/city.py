@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from random import Random
-from typing import TypeVar
 
 from app.demo import phrases
 from app.tweets.record import Tweet
 
-T = TypeVar("T")
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 CENTRE: Point = (27.25, -80.40)
 _START = datetime(2024, 5, 1, tzinfo=UTC)
@@ -114,7 +112,7 @@ class _City:
             friend=f"local_{self._random.randrange(people)}",
         )
 
-    def _popular(self, choices: list[T]) -> T:
+    def _popular[T](self, choices: list[T]) -> T:
         """A choice that favours the first few, as real attention does."""
         return choices[int(len(choices) * self._random.random() ** 2)]
 

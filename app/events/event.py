@@ -34,7 +34,7 @@ from app.settings import Settings
 from app.tweets.rows import Row
 
 # Runs a due refit of the named event elsewhere, and waits for it if asked to.
-Refitter = Callable[[str, bool], None]
+type Refitter = Callable[[str, bool], None]
 
 _SMALL = 300  # tweets; refitting so few is quicker than starting a process
 
@@ -83,7 +83,7 @@ class Event:
                 ingest(self.database, self._gallery, rows, result)
                 if live:
                     self.settle()
-        except (InvalidInputError, TooLargeError):
+        except InvalidInputError, TooLargeError:
             self.settle()  # what came before the damage is kept
             raise
         self.settle()

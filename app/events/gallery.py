@@ -33,7 +33,7 @@ from app.tweets.rows import Row
 _AT_ONCE = 24
 _IS_PENDING = pictures.c.problem == Problem.PENDING
 _NO_CHANCES = (None,) * len(Chances.kinds())
-Outcome = tuple[Problem | None, *tuple[float | None, ...]]  # a problem, then the chances
+type Outcome = tuple[Problem | None, *tuple[float | None, ...]]  # a problem, then the chances
 
 
 class Gallery:

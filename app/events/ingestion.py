@@ -1,5 +1,6 @@
 """Storing rows as they were read: tweets, their pictures and delete notices."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -8,7 +9,6 @@ from pydantic import BaseModel, Field
 from app.events.gallery import Gallery
 from app.events.storage import attachments, removal, store
 from app.events.storage.database import Database
-from app.parts import in_parts
 from app.relevance.batch import Batch
 from app.tweets.record import mend_text
 from app.tweets.rows import Row
@@ -26,7 +26,7 @@ class Ingested(BaseModel):
 
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    return in_parts(rows, _ROWS_A_COMMIT)
+    return itertools.batched(rows, _ROWS_A_COMMIT)
 
 
 def ingest(database: Database, gallery: Gallery, rows: Sequence[Row], result: Ingested) -> None:

@@ -19,7 +19,7 @@ from indexing import boxes
 from indexing.columns import Columns, Floats, Mask
 from indexing.posts import NOBODY
 
-Centroids = frozenset[tuple[float, float]]
+type Centroids = frozenset[tuple[float, float]]
 CENTROID_RADIUS_KM = 10
 
 

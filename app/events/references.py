@@ -24,7 +24,7 @@ class Reference:
     picture: Picture  # PENDING if it is still to be got
 
     @classmethod
-    def of_upload(cls, picture: Picture) -> "Reference":
+    def of_upload(cls, picture: Picture) -> Reference:
         key = UPLOAD + (picture if isinstance(picture, Problem) else digest(picture))
         return cls(key, key, picture)
 

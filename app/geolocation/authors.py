@@ -13,7 +13,7 @@ from indexing.columns import Ints
 from indexing.posts import NOBODY
 from indexing.table import Table, keys_of
 
-Byline = tuple[str | None, str | None]  # a handle and an id
+type Byline = tuple[str | None, str | None]  # a handle and an id
 
 
 def bylines(tweets: Iterable[Tweet]) -> list[Byline]:

@@ -17,7 +17,7 @@ from app.tweets.record import Tweet, mend_text
 from app.tweets.rows import Row
 from indexing import grid
 
-Location = dict[str, Any]
+type Location = dict[str, Any]
 
 _FIELDS: dict[str, type] = {
     "id": str,
@@ -92,7 +92,7 @@ def _locate_chunk(
     results = [
         next(located) if row.tweet else _blank(region, options) | _refusal(row) for row in rows
     ]
-    return list(map(_beside_columns, results, rows)) if keep_columns else results
+    return list(map(_beside_columns, results, rows, strict=True)) if keep_columns else results
 
 
 def _blank(region: Region, options: LocateOptions) -> Location:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from app.errors import (
     ConflictError,
@@ -26,8 +25,6 @@ from app.tweets.record import Tweet
 from indexing import jvm
 from indexing.backend import EngineError
 
-T = TypeVar("T")
-
 _SOURCE = "tweets.jsonl"
 _SOURCE_FIELDS = {"id", "user", "user_id", "created_at", "lat", "lon", "text", "is_retweet"}
 
@@ -37,9 +34,9 @@ class Region:
     folder: Path
     manifest: Manifest
     model: Model
-    reopen: Callable[[], "Region"]
+    reopen: Callable[[], Region]
 
-    def ask(self, question: Callable[[Model], T]) -> T:
+    def ask[T](self, question: Callable[[Model], T]) -> T:
         """OpenSearch drops a replaced version's indexes at once. The new version then answers."""
         with engine_errors():
             try:
@@ -169,7 +166,7 @@ class Regions:
     def _last_version(self, name: str) -> int:
         try:
             return self.manifest(name).version
-        except (NotFoundError, UnreadableDataError):
+        except NotFoundError, UnreadableDataError:
             return 0
 
     def _load(self, name: str, folder: Path) -> Region:
@@ -181,13 +178,13 @@ class Regions:
                 )
         return self._opened[name]
 
-    def _read(self, name: str, read: Callable[[Path], T]) -> T:
+    def _read[T](self, name: str, read: Callable[[Path], T]) -> T:
         """Read from the current version, again if another process replaces it meanwhile."""
         while True:
             folder = self._current(name)
             try:
                 return read(folder)
-            except (UnreadableDataError, UnavailableError):
+            except UnreadableDataError, UnavailableError:
                 raise
             except Exception as error:  # numpy, Lucene and pydantic each fail in their own way
                 if folder == self._current(name):

@@ -19,7 +19,7 @@ def _zone(name: str) -> tzinfo:
             written = f"{sign.strip() or '+'}{hours:0>2}{minutes}"
             return datetime.strptime(written, "%z").tzinfo or UTC
         return UTC if name.upper() == "UTC" else ZoneInfo(name)
-    except (LookupError, ValueError, OSError):
+    except LookupError, ValueError, OSError:
         raise ValueError(f"{name[:40]!r} is unknown; write America/New_York or -05:00") from None
 
 

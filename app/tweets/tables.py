@@ -1,7 +1,7 @@
 """Tables that go with tweets, such as weather or labels, read as tweets' files are."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
@@ -14,7 +14,6 @@ from app.tweets.rows import Row
 from app.tweets.sources import Source
 from app.tweets.tally import Tally
 
-M = TypeVar("M", bound=BaseModel)
 _WORDS = {
     "related": True,
     "on-topic": True,
@@ -35,7 +34,7 @@ def _yes_or_no(value: Any) -> Any:
 YesOrNo = Annotated[bool, BeforeValidator(_yes_or_no)]
 
 
-def read_table(
+def read_table[M: BaseModel](
     sources: Sequence[Source],
     layout: Layout,
     model: type[M],
@@ -48,7 +47,7 @@ def read_table(
     )
 
 
-def read_records(
+def read_records[M: BaseModel](
     sources: Sequence[Source],
     read: Callable[[Source, Content], Iterable[Row]],
     model: type[M],

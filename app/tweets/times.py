@@ -36,7 +36,7 @@ def parse_time(value: Any, day_first: bool | None = None, zone: tzinfo = UTC) ->
             return time
     except _UnknownZoneError as unknown:
         raise ValueError(f"{unknown} is not one known zone; pass --timezone") from None
-    except (ValueError, ArithmeticError, OSError):
+    except ValueError, ArithmeticError, OSError:
         pass
     raise ValueError(f"{text[:40]!r} is not a time that can be read; write 2017-09-10T13:10:00Z")
 

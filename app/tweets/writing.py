@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 import tempfile
@@ -14,13 +15,12 @@ import orjson
 from pydantic import BaseModel
 
 from app.errors import InvalidInputError, TooLargeError
-from app.parts import in_parts
 from app.tweets import formulas
 from app.tweets.record import mend_text
 
-Record = Mapping[str, Any]
-Columns = Mapping[str, type]
-Writer = Callable[[Iterable[Record], IO[bytes], Columns | None], None]
+type Record = Mapping[str, Any]
+type Columns = Mapping[str, type]
+type Writer = Callable[[Iterable[Record], IO[bytes], Columns | None], None]
 
 _PARQUET_ROWS = 50_000
 _SHEET_ROWS, _CELL_CHARS = 2**20, 32_767  # the most that Excel opens
@@ -83,7 +83,7 @@ def write_parquet(records: Iterable[Record], out: IO[bytes], columns: Columns | 
     kinds = {float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
     schema = pa.schema({name: kinds.get(kind, pa.string()) for name, kind in columns.items()})
     with pq.ParquetWriter(out, schema) as writer:
-        for rows in in_parts(records, _PARQUET_ROWS):
+        for rows in itertools.batched(records, _PARQUET_ROWS):
             data = {name: [row.get(name) for row in rows] for name in columns}
             texts = {n: list(map(_as_text, data[n])) for n in data if columns[n] not in kinds}
             writer.write_table(pa.table(data | texts, schema))

@@ -119,7 +119,7 @@ def _search_pipeline(reader: Java, similarity: Similarity, top_n: int) -> Java:
     count = java("java.lang.Integer")(top_n)
     collector = pipelines.bind(new_collector, 0, count, None, count)
     top_docs = pipelines.supply(pipelines.bind(search, 0, searcher), 1, collector)
-    return pipelines.chain(build_query, or_nothing, top_docs, read_hits, to_json)
+    return pipelines.pipeline(build_query, or_nothing, top_docs, read_hits, to_json)
 
 
 @functools.cache
@@ -144,12 +144,8 @@ def _shared_steps() -> tuple[Java, ...]:
     return (
         bind(build_query, 0, builder, _TERMS),
         bind(or_else, 1, _lucene("search.MatchNoDocsQuery")()),  # no terms build a null query
-        method(
-            search + "TopScoreDocCollector",
-            "createSharedManager",
-            "int",
-            search + "ScoreDoc",
-            "int",
+        pipelines.constructor(
+            search + "TopScoreDocCollectorManager", "int", search + "ScoreDoc", "int"
         ),
         method(search + "IndexSearcher", "search", search + "Query", search + "CollectorManager"),
         pipelines.field(search + "TopDocs", "scoreDocs"),

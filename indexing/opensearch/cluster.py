@@ -1,23 +1,22 @@
 """Talking to OpenSearch: every answer is whole, or an error."""
 
 import base64
+import itertools
 import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote_to_bytes, urlsplit
 
 import opensearchpy
 import orjson
 
 from indexing.backend import EngineError
-from indexing.slices import slices
 
-T = TypeVar("T")
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 # How long to go on retrying: a search has someone waiting, and a build has much to lose.
 SEARCH_PATIENCE_S, BUILD_PATIENCE_S = 5, 120
@@ -91,7 +90,7 @@ class Cluster:
             reply = self._send("POST", "/_msearch", some, {"filter_path": _SEARCH_FIELDS})
             return reply["responses"]
 
-        parts = slices(lines, _SEARCHES_AT_ONCE)
+        parts = itertools.batched(lines, _SEARCHES_AT_ONCE)
         return [reply for some in parts for reply in _all_answered(send, some, patience_s)]
 
     def fill(self, index: str, documents: Iterable[Json]) -> None:
@@ -134,7 +133,7 @@ class Cluster:
             # A proxy's page is no reason, and may be long.
             kind = error.error if error.error.isidentifier() else ""
             raise _refusal(int(error.status_code), kind) from None
-        except (opensearchpy.SerializationError, orjson.JSONDecodeError):
+        except opensearchpy.SerializationError, orjson.JSONDecodeError:
             reply = None
         if not isinstance(reply, dict):
             raise EngineError("what answers at OpenSearch's address is not OpenSearch")
@@ -175,7 +174,7 @@ def _all_answered(
     return [replies[number] for number in range(len(items))]
 
 
-def _persist(attempt: Callable[[], T], patience_s: float) -> T:
+def _persist[T](attempt: Callable[[], T], patience_s: float) -> T:
     deadline, pause = time.monotonic() + patience_s, _FIRST_PAUSE_S
     while True:
         try:

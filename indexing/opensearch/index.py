@@ -1,6 +1,7 @@
 """One OpenSearch index of numbered documents, each of which carries its numpy row as bytes."""
 
 import base64
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 from indexing.backend import EngineError, Rows
 from indexing.columns import Ints
 from indexing.opensearch.cluster import BUILD_PATIENCE_S, Cluster, Json
-from indexing.slices import slices
 
 # Doc values are read without unpacking a block of stored fields.
 ROWS_ONLY: Json = {
@@ -61,7 +61,7 @@ class Index:
         """The rows of these documents, whose numbers are distinct and ascending."""
         bodies = [
             ROWS_ONLY | {"query": {"terms": {"number": part}}, "size": len(part), "sort": "number"}
-            for part in slices(numbers.tolist(), _FETCHED_AT_ONCE)
+            for part in itertools.batched(numbers.tolist(), _FETCHED_AT_ONCE)
         ]
         hits = [hit for reply in self.search(bodies) for hit in hits_of(reply)]
         self._require(len(hits) == len(numbers))

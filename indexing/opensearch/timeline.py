@@ -1,5 +1,6 @@
 """Authors' posts, found by query."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,6 @@ from indexing.backend import Rows
 from indexing.columns import Ints
 from indexing.opensearch.cluster import Json
 from indexing.opensearch.index import Index, packed
-from indexing.slices import slices
 
 _AUTHORS_AT_ONCE = 1_000
 
@@ -34,7 +34,7 @@ class Timeline:
         table = np.array([spans.get(who, (0, 0, 0)) for who in author.tolist()], int)
         first, size, newest = table.reshape(-1, 3).T
         earlier, is_past = size.copy(), second < newest  # which a live tweet never is
-        counts = map(_count_up_to, author[is_past].tolist(), second[is_past].tolist())
+        counts = map(_count_up_to, author[is_past].tolist(), second[is_past].tolist(), strict=True)
         earlier[is_past] = [r["hits"]["total"]["value"] for r in self.index.search(list(counts))]
         return first, earlier, size
 
@@ -50,7 +50,7 @@ class Timeline:
         by_author = {"terms": {"field": "author", "size": _AUTHORS_AT_ONCE}, "aggs": ends}
         bodies = [
             {"size": 0, "query": {"terms": {"author": some}}, "aggs": {"authors": by_author}}
-            for some in slices(authors, _AUTHORS_AT_ONCE)
+            for some in itertools.batched(authors, _AUTHORS_AT_ONCE)
         ]
         return {
             each["key"]: (each["first"]["value"], each["doc_count"], each["newest"]["value"])

@@ -1,8 +1,8 @@
 import pytest
 
 from app.geolocation.regions import Regions
-from benchmarks.harness import Geosift
 from tests import samples
+from tests.deployments import InProcess
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def postgresql(engines):
 @pytest.fixture
 def shared(engines, tmp_path):
     """An empty deployment on the shared engines."""
-    yield Geosift(tmp_path / "home", engines.environment())
+    yield InProcess(tmp_path / "home", engines.environment())
     engines.opensearch.start()
     engines.opensearch.drop_indexes_of(tmp_path)
 
@@ -29,12 +29,12 @@ def shared(engines, tmp_path):
 @pytest.fixture(scope="package")
 def deployment(engines, tmp_path_factory):
     """One that holds the region `city`."""
-    geosift = Geosift(tmp_path_factory.mktemp("deployment"), engines.environment())
+    geosift = InProcess(tmp_path_factory.mktemp("deployment"), engines.environment())
     Regions(geosift.settings).build("city", samples.HISTORY)
     return geosift
 
 
 @pytest.fixture(scope="package")
 def replicas(deployment):
-    with deployment.serving() as one, deployment.serving() as other:
+    with deployment.apart.serving() as one, deployment.apart.serving() as other:
         yield one, other

@@ -14,8 +14,9 @@ import trustme
 from app.errors import UnavailableError
 from app.geolocation.regions import Regions
 from app.geolocation.storage.backends import Backends
-from benchmarks.harness import Geosift, wait_until, write
+from benchmarks.harness import wait_until, write
 from indexing.backend import EngineError
+from tests.deployments import InProcess
 from tests.indexing.test_backends import numbered
 from tests.samples import BAKERY, HISTORY, ask, km_from, village
 
@@ -41,7 +42,7 @@ def answers(regions, name):
 def test_a_change_moves_the_aliases_and_drops_only_its_own_old_indexes(
     shared, opensearch, tmp_path
 ):
-    neighbour = built(Geosift(tmp_path / "other", shared.environment), "moved")
+    neighbour = built(InProcess(tmp_path / "other", shared.environment), "moved")
     theirs = indexes(opensearch, "moved").keys()
     regions = built(shared, "moved")
     old = indexes(opensearch, "moved").keys() - theirs
@@ -172,7 +173,7 @@ def test_tls_is_verified_and_a_password_is_sent_but_never_shown(shared, opensear
 
 
 def test_a_region_stays_where_it_was_built_until_it_is_built_again(shared, opensearch):
-    alone = Geosift(shared.home)
+    alone = InProcess(shared.home)
     built(alone, "moving")
     assert answers(Regions(shared.settings), "moving")
     [source] = shared.home.glob("regions/moving/*/tweets.jsonl")

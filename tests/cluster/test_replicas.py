@@ -126,7 +126,7 @@ def test_with_an_engine_down_requests_get_503_until_it_is_back(
     expected = replicas[0].post(route, json=tweet).json()
 
     servers.kill()
-    with deployment.serving() as latecomer:
+    with deployment.apart.serving() as latecomer:
         for client in (replicas[0], latecomer):
             assert client.get("/readyz").status_code == 503
             assert client.get("/healthz").status_code == 200

@@ -15,16 +15,25 @@ from app.events.definition import Definition
 from benchmarks.harness import seconds, write
 from tests import samples
 
-KILLS = 20
 PLAIN = Definition(terms=["odessa", "hurricane"], text_model="word2vec")
 TWEETS = "/v1/events/e/tweets"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
 
 
-def kill_repeatedly(geosift, command, check):
+@pytest.fixture
+def kills(request):
+    return 20 if request.config.getoption("soak") else 3
+
+
+@pytest.fixture
+def fresh(fresh):
+    return fresh.apart
+
+
+def kill_repeatedly(geosift, kills, command, check):
     """The moments are spread over the part of a run that comes after starting up."""
     took, chance, cut_short = seconds(geosift.run, *command(0)), random.Random(0), 0
-    for number in range(1, KILLS + 1):
+    for number in range(1, kills + 1):
         with geosift.start(*command(number), **QUIET) as process:
             time.sleep(took * chance.uniform(0.3, 1.02))
             process.kill()
@@ -48,7 +57,7 @@ def limit_files(process, size):
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 
-def test_a_killed_build_leaves_one_whole_version(fresh, tmp_path):
+def test_a_killed_build_leaves_one_whole_version(fresh, tmp_path, kills):
     files = [write(tmp_path / f"{size}.jsonl", samples.HISTORY[:size]) for size in (300, 400)]
 
     def check():
@@ -60,12 +69,14 @@ def test_a_killed_build_leaves_one_whole_version(fresh, tmp_path):
         assert (newest.id in [hit["id"] for hit in hits]) == (size == 400)
 
     with fresh.serving() as client:
-        kill_repeatedly(fresh, lambda n: ["region", "build", "r", files[n % 2], "--replace"], check)
+        kill_repeatedly(
+            fresh, kills, lambda n: ["region", "build", "r", files[n % 2], "--replace"], check
+        )
     fresh.run("region", "build", "r", files[0], "--replace")
     assert len(list((fresh.home / "regions" / "r").glob("version-*"))) == 1
 
 
-def test_a_killed_refit_leaves_the_old_scores_or_the_new(fresh, events):
+def test_a_killed_refit_leaves_the_old_scores_or_the_new(fresh, events, kills):
     event, outcomes = events.create("e", PLAIN), []
     samples.add(event, samples.STORM)
     terms = ["odessa", "power"]
@@ -77,15 +88,17 @@ def test_a_killed_refit_leaves_the_old_scores_or_the_new(fresh, events):
     def check():
         assert samples.listed(event) in outcomes
 
-    kill_repeatedly(fresh, lambda n: ["event", "update", "e", "--terms", terms[n % 2]], check)
+    kill_repeatedly(
+        fresh, kills, lambda n: ["event", "update", "e", "--terms", terms[n % 2]], check
+    )
     fresh.run("event", "update", "e", "--terms", terms[0])
     assert samples.listed(event) == outcomes[0]
 
 
-def test_a_server_killed_while_ingesting_has_every_acknowledged_tweet(fresh, events):
+def test_a_server_killed_while_ingesting_has_every_acknowledged_tweet(fresh, events, kills):
     events.create("e", PLAIN)
     acknowledged, chance, number = set(), random.Random(0), 0
-    for _ in range(KILLS + 1):
+    for _ in range(kills + 1):
         with fresh.server() as server, contextlib.suppress(httpx.TransportError):
             assert stored_ids(server.client) >= acknowledged
             killer = threading.Timer(chance.uniform(0, 1.2), server.process.kill)
@@ -95,7 +108,7 @@ def test_a_server_killed_while_ingesting_has_every_acknowledged_tweet(fresh, eve
                 acknowledged |= {tweet["id"] for tweet in batch(number)}
                 if not killer.ident:  # the first request is slow, as it loads the models
                     killer.start()
-    assert len(acknowledged) > 1_000
+    assert len(acknowledged) > 50 * kills
 
 
 def test_a_full_disk_refuses_tweets_and_the_server_recovers(fresh, events):

@@ -19,7 +19,8 @@ from tests import samples
 from tests.files import workbook
 
 
-def test_memory_and_threads_are_flat_over_200_000_requests(geosift):
+def test_memory_and_threads_are_flat_over_many_requests(geosift, pytestconfig):
+    early, late = (40_000, 160_000) if pytestconfig.getoption("soak") else (8_000, 8_000)
     bodies = [tweet.model_dump_json(exclude_defaults=True).encode() for tweet in samples.LATER]
     with geosift.server() as server:
 
@@ -29,7 +30,7 @@ def test_memory_and_threads_are_flat_over_200_000_requests(geosift):
                 send_singles(server.client, query, bodies, 32, most.__gt__)
             return [status_of(server.process, name) for name in ("RssAnon", "Threads")]
 
-        (early_kb, early_threads), (late_kb, late_threads) = after(40_000), after(160_000)
+        (early_kb, early_threads), (late_kb, late_threads) = after(early), after(late)
     print(f"{early_kb:,} to {late_kb:,} KB; {early_threads} to {late_threads} threads")
     assert late_kb < early_kb * 1.15
     assert late_threads <= early_threads + 2
@@ -84,7 +85,7 @@ def capped(home):
 
 
 def test_no_request_that_the_api_describes_gets_a_500(
-    home, storm, picture_model, tmp_path, monkeypatch
+    home, storm, picture_model, tmp_path, monkeypatch, pytestconfig
 ):
     shutil.copytree(home / "regions" / "village", tmp_path / "regions" / "demo")
     shutil.copytree(home / "events", tmp_path / "events")
@@ -95,13 +96,14 @@ def test_no_request_that_the_api_describes_gets_a_500(
     )
     (tmp_path / "hook.py").write_text(hook)
     monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hook")
+    examples = "25" if pytestconfig.getoption("soak") else "3"
     with Geosift(tmp_path, {"GEOSIFT_IMAGE_HOSTS": ","}).serving() as client:
         command = [
             Path(sys.executable).with_name("schemathesis"),
             "run",
             f"{client.base_url}/openapi.json",
         ]
-        command += ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", "25"]
+        command += ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", examples]
         command += ["--phases", "examples,coverage,fuzzing", "--request-timeout", "120"]
         for which in ("--exclude-method", "--include-method"):  # or the event would soon be gone
             done = subprocess.run([*command, which, "DELETE"], cwd=tmp_path, capture_output=True)

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from benchmarks.harness import Geosift, write
+from tests.deployments import InProcess
 from tests.samples import BAKERY, HARBOUR, km_from, village
 
 LOCATE = ("locate", "--region", "village")
@@ -83,8 +84,27 @@ def test_a_mistake_gets_one_line_and_a_failing_exit(geosift, arguments, naming):
     assert naming in line
 
 
+def test_a_mistake_is_shown_even_while_java_starts(geosift):
+    done = geosift.apart.attempt("locate", "--text", "a")
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, "city, village" in line) == (1, True)
+
+
+def test_a_process_locates_with_no_network_and_no_noise(geosift):
+    script = """
+import os, sys
+from app.cli.main import geosift
+sys.addaudithook(lambda event, _: event.startswith("socket.") and os._exit(3))
+geosift()"""
+    done = Geosift(geosift.home, command=sys.executable).attempt(
+        "-c", script, *LOCATE, "--text", "sourdough"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert km_from(BAKERY, json.loads(done.stdout)) < 0.01
+
+
 def test_a_bad_setting_is_named(home):
-    done = Geosift(home, {"GEOSIFT_MAX_BATCH": "many"}).attempt("region", "list")
+    done = InProcess(home, {"GEOSIFT_MAX_BATCH": "many"}).attempt("region", "list")
     assert "GEOSIFT_MAX_BATCH" in done.stderr
 
 

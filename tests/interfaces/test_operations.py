@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from benchmarks.harness import Geosift
 from tests import samples
+from tests.deployments import InProcess
 
 PLAIN = {"terms": ["irma"], "text_model": "word2vec"}
 KEYS = {"GEOSIFT_API_KEY": "write-secret", "GEOSIFT_READ_KEY": "read-secret"}
@@ -36,7 +36,7 @@ def begin_request(client, length):
 
 
 def test_every_route_needs_a_key_and_the_readers_key_changes_nothing(tmp_path):
-    with Geosift(tmp_path, KEYS).serving() as client:
+    with InProcess(tmp_path, KEYS).serving() as client:
         for method, path, writes in operations(client):
             replies = [
                 client.request(method, path, headers={"x-api-key": key}).status_code
@@ -47,7 +47,7 @@ def test_every_route_needs_a_key_and_the_readers_key_changes_nothing(tmp_path):
 
 
 def test_a_readers_key_alone_does_not_leave_the_server_open(tmp_path):
-    refused = Geosift(tmp_path, {"GEOSIFT_READ_KEY": "a"}).attempt("serve", "--port", "0")
+    refused = InProcess(tmp_path, {"GEOSIFT_READ_KEY": "a"}).attempt("serve", "--port", "0")
     assert "needs a different GEOSIFT_API_KEY" in refused.stderr
 
 
@@ -84,7 +84,7 @@ def test_single_requests_at_once_each_get_their_own_answer(client):
 
 def test_overload_is_a_503_and_sigterm_finishes_what_is_in_flight(home):
     body = b'{"text": "harbour"}'
-    with Geosift(home, {"GEOSIFT_MAX_REQUESTS": "2"}).server() as server:
+    with InProcess(home, {"GEOSIFT_MAX_REQUESTS": "2"}).server() as server:
         waiting = [begin_request(server.client, len(body)) for _ in range(2)]
         refused = server.client.get("/v1/regions")
         assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
@@ -102,7 +102,7 @@ def test_overload_is_a_503_and_sigterm_finishes_what_is_in_flight(home):
 
 def test_large_bodies_do_not_pile_up(home):
     most = b" " * 1_900_000
-    with Geosift(home, {"GEOSIFT_MAX_BODY_MB": "2"}).serving() as client:
+    with InProcess(home, {"GEOSIFT_MAX_BODY_MB": "2"}).serving() as client:
         waiting = [begin_request(client, 2_000_000) for _ in range(2)]
         for connection in waiting:
             connection.sendall(most)
@@ -118,7 +118,7 @@ def test_large_bodies_do_not_pile_up(home):
 
 def test_logs_and_metrics_name_routes_and_nothing_that_was_sent(tmp_path):
     tweet = {"id": "qqzzid", "user": "qqzzuser", "text": "irma qqzztext", "lat": 12.3456, "lon": 5}
-    with Geosift(tmp_path, KEYS).server() as server:
+    with InProcess(tmp_path, KEYS).server() as server:
         client = server.client
         client.headers["authorization"] = "Bearer write-secret"
         client.put("/v1/events/e", json=PLAIN)
@@ -130,7 +130,7 @@ def test_logs_and_metrics_name_routes_and_nothing_that_was_sent(tmp_path):
 
         with (tmp_path / "events" / "e.db").open("rb") as file:
             assert b"qqzztext" in file.read()
-        Geosift(tmp_path).run("event", "forget", "e", "--user", "qqzzuser")
+        InProcess(tmp_path).run("event", "forget", "e", "--user", "qqzzuser")
         assert not [p for p in tmp_path.rglob("*") if p.is_file() and b"qqzz" in p.read_bytes()]
 
         server.process.terminate()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.tweets.record import Tweet
-from benchmarks.harness import Geosift
+from tests.deployments import InProcess
 
 ONE, TEXT = "/v1/geolocate?region=village", b'{"text": "hi"}'
 
@@ -86,7 +86,7 @@ def test_any_json_objects_get_one_result_each(client, objects):
 @pytest.fixture(scope="module")
 def guarded(home):
     settings = {"GEOSIFT_API_KEY": "sesame", "GEOSIFT_MAX_BODY_MB": "1", "GEOSIFT_MAX_BATCH": "2"}
-    with Geosift(home, settings).serving() as client:
+    with InProcess(home, settings).serving() as client:
         yield client
 
 

@@ -40,7 +40,7 @@ def test_make_knows_every_target():
 
 
 def test_the_requests_to_the_demo(fresh, shell, encoder):
-    with fresh.serving("demo") as client:
+    with fresh.apart.serving("demo") as client:
         address = client.base_url.netloc.decode()
         located, impact = (
             json.loads(shell(line.replace("localhost:8000", address))) for line in examples("curl")

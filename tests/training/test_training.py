@@ -4,8 +4,6 @@ import random
 import pytest
 from PIL import Image, ImageDraw
 
-pytest.importorskip("timm", reason="it needs the extra `train`; run make test-train")
-
 
 def draw(path, background, chance):
     image = Image.new("RGB", (96, 96), background)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Geosift
+from tests.deployments import InProcess
 from tests.pictures import FLOOD, inline, install_model, picture
 
 PLAIN = {"terms": ["irma"], "text_model": "word2vec", "image_model": "colour"}
@@ -173,7 +173,9 @@ def test_with_a_key_tiles_and_a_geocoder(visit, tmp_path):
         outside.asked, url = [], f"http://127.0.0.1:{outside.server_port}"
         threading.Thread(target=outside.serve_forever, daemon=True).start()
         settings = {"API_KEY": "secret", "TILE_URL": url + "/{z}/{x}/{y}.png", "GEOCODER_URL": url}
-        geosift = Geosift(tmp_path, {f"GEOSIFT_{name}": value for name, value in settings.items()})
+        geosift = InProcess(
+            tmp_path, {f"GEOSIFT_{name}": value for name, value in settings.items()}
+        )
         install_model(tmp_path)
         with geosift.serving() as client:
             client.headers["x-api-key"] = "secret"

@@ -1,8 +1,8 @@
 """The built wheel, installed on its own and run away from the checkout."""
 
+import os
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import pytest
@@ -14,15 +14,23 @@ from tests.viewer.conftest import browser, visit  # noqa: F401
 ROOT = Path(__file__).parents[2]
 
 
+def uv(*arguments):
+    quick = os.environ | {"UV_COMPILE_BYTECODE": "0"}  # most of torch is never imported
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True, env=quick)
+
+
+def install(package, folder):
+    """Into a new environment, whose files uv links to those it has already."""
+    uv("venv", "--python", sys.executable, folder / "venv")
+    uv("pip", "install", "--python", folder / "venv", "-c", ROOT / "constraints.txt", package)
+    return Geosift(folder / "home", command=folder / "venv/bin/geosift")
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
-    venv.create(folder / "venv")
-    target, [wheel] = ["--python", folder / "venv/bin/python"], folder.glob("*.whl")
-    subprocess.run([*pip, *target, "install", "-c", ROOT / "constraints.txt", wheel], check=True)
-    return Geosift(folder / "home", command=folder / "venv/bin/geosift")
+    uv("build", "--wheel", "--out-dir", folder, ROOT)
+    return install(next(folder.glob("*.whl")), folder)
 
 
 def test_the_demo_and_its_viewer_work(installed, visit, tmp_path, monkeypatch):  # noqa: F811

@@ -16,7 +16,7 @@ from app.relevance.geo.scorer import WeatherSource
 from app.tweets.writing import columns_of
 from indexing.columns import Floats
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 class ScoredTweet(BaseModel):

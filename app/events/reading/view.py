@@ -210,7 +210,7 @@ class View:
     def _decode(self, cursor: str, sort: str, *, depends_on_fit: bool) -> tuple[float, float]:
         try:
             sorted_by, fit, key, arrival = _CURSOR.unpack(base64.urlsafe_b64decode(cursor + "=="))
-        except (ValueError, struct.error):
+        except ValueError, struct.error:
             raise InvalidInputError(
                 "cursor: pass the `next` of the page before, unchanged"
             ) from None

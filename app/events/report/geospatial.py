@@ -16,7 +16,7 @@ from indexing.columns import Floats
 _TITLE = "Geospatial"
 _SAMPLE = 5_000  # the most for which the Shapiro-Wilk test is accurate
 _THRESHOLDS = np.linspace(0, 1, 41)
-Models = dict[tuple[Function, Scaling], Floats]
+type Models = dict[tuple[Function, Scaling], Floats]
 
 
 def geospatial(snapshot: Snapshot, geo: GeoScorer) -> Section:

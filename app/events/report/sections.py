@@ -21,7 +21,7 @@ class Chart:
     figure: Figure
 
     @classmethod
-    def with_panels(cls, caption: str, count: int) -> tuple["Chart", list[Axes]]:
+    def with_panels(cls, caption: str, count: int) -> tuple[Chart, list[Axes]]:
         figure = Figure(figsize=(11, 3.9), dpi=110, layout="constrained")
         panels = list(figure.subplots(1, count, squeeze=False)[0])
         for panel in panels:

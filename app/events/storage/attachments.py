@@ -13,7 +13,6 @@ from app.events.storage import store
 from app.events.storage.schema import attachments, pictures, tweets
 from app.events.storage.state import next_revision
 from app.events.storage.statements import insert_new, update_by
-from app.parts import in_parts
 from app.relevance.batch import PICTURE_COLUMNS
 from app.relevance.image.chances import Chances
 from app.relevance.image.classifier import digest
@@ -27,7 +26,7 @@ def attach(
     connection: sa.Connection, by_id: dict[str, list[Reference]], *, replace: bool = True
 ) -> None:
     """Give stored tweets these pictures. Uploads are never replaced: they have no other home."""
-    for ids in in_parts(by_id, store.CHUNK):
+    for ids in itertools.batched(by_id, store.CHUNK):
         found = connection.execute(
             sa.select(tweets.c.arrival, tweets.c.id).where(tweets.c.id.in_(ids))
         )
@@ -55,7 +54,7 @@ def attach(
 
 def refresh(connection: sa.Connection, keys: Collection[str]) -> None:
     """Pass on a change in these pictures to their tweets."""
-    for some in in_parts(keys, store.CHUNK):
+    for some in itertools.batched(keys, store.CHUNK):
         showing = sa.select(attachments.c.arrival).where(attachments.c.key.in_(some))
         _copy_to_tweets(connection, attachments.c.arrival.in_(showing.correlate(None)))
 
@@ -133,7 +132,7 @@ def _put_pictures(connection: sa.Connection, references: list[Reference]) -> Non
 
 def _drop_unused(connection: sa.Connection, keys: Collection[str]) -> None:
     is_used = sa.exists().where(attachments.c.key == pictures.c.key)
-    for some in in_parts(keys, store.CHUNK):
+    for some in itertools.batched(keys, store.CHUNK):
         connection.execute(pictures.delete().where(pictures.c.key.in_(some), ~is_used))
 
 

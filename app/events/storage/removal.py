@@ -10,7 +10,6 @@ from app.events.storage.schema import deletions, fits, scores, tweets
 from app.events.storage.state import advance, next_revision
 from app.events.storage.statements import insert_new
 from app.geolocation.authors import are_by
-from app.parts import in_parts
 
 
 def forget(connection: sa.Connection, ids: Collection[str], users: Collection[str]) -> int:
@@ -28,7 +27,7 @@ def forget(connection: sa.Connection, ids: Collection[str], users: Collection[st
 def obey_notices(connection: sa.Connection, ids: Collection[str]) -> int:
     """Returns how many tweets went. A stream has too many notices to refit for each."""
     removed = 0
-    for some in in_parts(ids, store.CHUNK):
+    for some in itertools.batched(ids, store.CHUNK):
         revision, named = next_revision(connection), tweets.c.id.in_(some)
         held = dict(connection.execute(sa.select(tweets.c.id, tweets.c.arrival).where(named)).all())
         rows = [{"id": key, "arrival": held.get(key), "revision": revision} for key in some]
@@ -47,7 +46,8 @@ def deleted_among(connection: sa.Connection, ids: Collection[str]) -> set[str]:
         return set()
     query = sa.select(deletions.c.id)
     parts = (
-        connection.scalars(query.where(deletions.c.id.in_(s))) for s in in_parts(ids, store.CHUNK)
+        connection.scalars(query.where(deletions.c.id.in_(s)))
+        for s in itertools.batched(ids, store.CHUNK)
     )
     return {key for part in parts for key in part}
 

@@ -60,7 +60,7 @@ class SqliteFile(Database):
 
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self._path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(uri, PATIENCE_SECONDS, isolation_level=None, uri=True)
+        connection = sqlite3.connect(uri, timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)
         connection.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST; "
             "PRAGMA cache_size=-65536"

@@ -43,7 +43,7 @@ def put_tweets(connection: sa.Connection, batch: Batch) -> int:
     names = zip(batch.user, batch.user_id, batch.id, strict=True)
     handles = [plain_handle(user or user_id or key) for user, user_id, key in names]
     columns = {name: getattr(batch, name) for name in Batch.kinds() if name not in ADDED_LATER}
-    columns["fingerprint"] = list(map(fingerprint, batch.text, handles))
+    columns["fingerprint"] = list(map(fingerprint, batch.text, handles, strict=True))
     revision = next_revision(connection)
     upsert(connection, tweets, ["id"], columns | {"revision": [revision] * len(batch)})
     index_words(connection, last, revision)

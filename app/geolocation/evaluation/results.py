@@ -12,7 +12,7 @@ from app.geolocation.metrics import Quality, quality
 from indexing.columns import Floats
 from indexing.sphere import NEAR_KM
 
-Rows = NDArray[np.intp]
+type Rows = NDArray[np.intp]
 
 
 class MethodResult(Quality):

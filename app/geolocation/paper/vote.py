@@ -57,7 +57,9 @@ def locate(
         vote_share=count / top_n,
     )
     if explain:
-        answers.explanations = list(map(_explain, describe_hits(hits), weights.tolist()))
+        answers.explanations = list(
+            map(_explain, describe_hits(hits), weights.tolist(), strict=True)
+        )
     return answers
 
 

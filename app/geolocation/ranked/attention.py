@@ -15,7 +15,7 @@ from app.geolocation.ranked.evidence import SPANS, Evidence, Source
 from app.geolocation.ranked.signals import Named, Signals
 from indexing.columns import Floats, Mask, Singles
 
-Coefficients = dict[str, float]  # by "source.signal"; one that is absent is 0
+type Coefficients = dict[str, float]  # by "source.signal"; one that is absent is 0
 
 # fmt: off
 _ROUGH = {

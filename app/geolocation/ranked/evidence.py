@@ -1,5 +1,6 @@
 """The past posts that might show where a tweet was sent from, and what is known of each."""
 
+import itertools
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -27,7 +28,7 @@ class Source(StrEnum):
 
 
 _EDGES = np.cumsum([0, HITS, LATEST + SAMPLED, SPOT_CLUES * SPOTS, HUBS + 1]).tolist()
-SPANS = dict(zip(Source, map(slice, _EDGES, _EDGES[1:]), strict=False))
+SPANS = dict(zip(Source, itertools.starmap(slice, itertools.pairwise(_EDGES)), strict=True))
 
 
 @dataclass(frozen=True)

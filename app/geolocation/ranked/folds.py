@@ -37,7 +37,7 @@ class Fold:
             rows = slice(start, start + _BATCH)
             yield gather(self.index, self.questions[rows]), self.truth[rows]
 
-    def sample(self, count: int) -> "Fold":
+    def sample(self, count: int) -> Fold:
         rows = evenly(0, len(self.truth), count)
         return Fold(self.index, self.questions[rows], self.truth[rows], self.crowding[rows])
 

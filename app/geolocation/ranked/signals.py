@@ -15,7 +15,7 @@ from indexing.columns import HOUR, Mask, Singles
 from indexing.posts import NOBODY
 from indexing.sphere import NEAR_KM
 
-Named = dict[str, NDArray[Any]]
+type Named = dict[str, NDArray[Any]]
 
 _USUAL_AGE_HOURS = 24 * 30  # stands in when either time is unknown
 

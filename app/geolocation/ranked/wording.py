@@ -72,7 +72,8 @@ def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
     analysed = analyse(spelt_out + places)
     words, venues = analysed[: len(texts)], analysed[len(texts) :]
     wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
-    return list(map(_with_marks, texts, words, wholes)), wholes, list(map(bool, words))
+    marked = list(map(_with_marks, texts, words, wholes, strict=True))
+    return marked, wholes, list(map(bool, words))
 
 
 def _town_of_ad(text: str) -> str:

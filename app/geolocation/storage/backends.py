@@ -53,14 +53,14 @@ class Backends:
                 self._remote(version).drop()
         shutil.rmtree(version)
 
-    def _remote(self, version: Path) -> "OpenSearch":
+    def _remote(self, version: Path) -> OpenSearch:
         cluster = self._cluster
         from indexing.opensearch.backend import OpenSearch
 
         return OpenSearch(version, cluster, f"geosift-{version.parent.name.lower()}")
 
     @functools.cached_property
-    def _cluster(self) -> "Cluster":
+    def _cluster(self) -> Cluster:
         settings = self._settings
         if not settings.opensearch_url:
             raise EngineError("the region's indexes are in OpenSearch; set GEOSIFT_OPENSEARCH_URL")

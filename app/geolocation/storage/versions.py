@@ -21,7 +21,7 @@ class Versions:
     def current(self) -> Path | None:
         try:
             return self._root / os.fsdecode((self._root / _POINTER).read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     @contextmanager

@@ -71,7 +71,7 @@ def _amount(fields: dict[str, Any], name: str, factors: dict[str, float]) -> flo
     for value, unit in given:
         try:
             number = _MARKS[value] if value in _MARKS else _Number(value=value).value
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise ValueError(f"{name}: {value!r} is not a number") from None
         if number is not None and number not in _MISSING:
             return number * factors[unit]

@@ -47,9 +47,9 @@ class Fetcher:
             await asyncio.sleep(_FIRST_PAUSE * attempt)
             try:
                 return await self._following_redirects(client, httpx.URL(url))
-            except (httpx.InvalidURL, ValueError, OverflowError):
+            except httpx.InvalidURL, ValueError, OverflowError:
                 return Problem.NOT_ALLOWED
-            except (_TryAgainError, httpx.HTTPError, OSError):
+            except _TryAgainError, httpx.HTTPError, OSError:
                 continue
         return Problem.UNREACHABLE
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from app.relevance.image.problems import Problem
 from app.settings import Settings
 
-Picture = bytes | Problem  # a JPEG thumbnail, or why there is none
+type Picture = bytes | Problem  # a JPEG thumbnail, or why there is none
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "TIFF", "BMP")
 _SIDE = 512

@@ -21,7 +21,7 @@ from app.relevance.text.terms import mention, without
 from app.trees import chance
 from indexing.columns import Floats, Texts
 
-Weights = dict[str, float]
+type Weights = dict[str, float]
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _BIAS = "="

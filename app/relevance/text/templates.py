@@ -56,7 +56,7 @@ class Templates:
         return cls(stock)
 
     def are_automated(self, batch: Batch) -> Mask:
-        return np.array(list(map(self._is_automated, batch.author, batch.text)), bool)
+        return np.array(list(map(self._is_automated, batch.author, batch.text, strict=True)), bool)
 
     def _is_automated(self, author: str, text: str) -> bool:
         if stock := self.stock.get(author):

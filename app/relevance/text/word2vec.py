@@ -9,12 +9,10 @@ from typing import Self
 import numpy as np
 
 from app.relevance.batch import Batch
+from app.relevance.text import cbow
 from app.relevance.text.terms import mention
 from indexing.analysis import analyse
 from indexing.columns import DAY, Floats, Ints
-
-_DIMENSIONS = 150
-_PAPERS_SETTINGS = {"window": 1, "min_count": 5, "negative": 1, "epochs": 25}
 
 
 class Formula(StrEnum):
@@ -49,16 +47,11 @@ class Vectors:
     @classmethod
     def train(cls, corpus: list[list[str]], terms: Sequence[str], seed: int) -> Self | None:
         """None if the terms are too rare in the corpus to have vectors."""
-        from gensim.models import Word2Vec  # slow to import
-
-        # With more than one worker, a seed would not repeat the result.
-        model = Word2Vec(vector_size=_DIMENSIONS, seed=seed, workers=1, **_PAPERS_SETTINGS)
-        model.build_vocab(corpus)
-        seeds = [word for term in sentences(terms) for word in term if word in model.wv]
+        words = cbow.vocabulary(corpus)
+        seeds = [word for term in sentences(terms) for word in term if word in words]
         if not seeds:
             return None
-        model.train(corpus, total_examples=len(corpus), epochs=model.epochs)
-        return cls(model.wv.index_to_key, model.wv.vectors.astype("<f2").tobytes(), seeds)
+        return cls(words, cbow.train(corpus, words, seed).astype("<f2").tobytes(), seeds)
 
     def likenesses(self, formula: Formula, corpus: list[list[str]]) -> Floats:
         """NaN for a tweet with no known word."""
@@ -72,7 +65,7 @@ class Vectors:
 
     @functools.cached_property
     def _table(self) -> Floats:
-        return np.frombuffer(self.packed, "<f2").reshape(-1, _DIMENSIONS).astype("f4")
+        return np.frombuffer(self.packed, "<f2").reshape(-1, cbow.DIMENSIONS).astype("f4")
 
     @functools.cached_property
     def _rows(self) -> dict[str, int]:

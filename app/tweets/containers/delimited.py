@@ -13,7 +13,7 @@ from app.tweets.containers.header import MAX_TITLE_LINES, names_of, numbered
 from app.tweets.rows import WRONG_ENCODING, Row, is_undecoded
 
 _DELIMITERS = ",;\t|"
-Dialect = dict[str, Any]
+type Dialect = dict[str, Any]
 
 
 class _Lines:

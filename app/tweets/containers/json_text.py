@@ -36,7 +36,7 @@ def read_json_lines(lines: Iterator[str], limits: Settings) -> Iterator[Row]:
             yield Row(where, error=str(error))
         except json.JSONDecodeError as error:
             yield Row(where, error=f"not valid JSON at column {error.colno}: {error.msg}")
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             yield Row(where, error=_TOO_DEEP)
 
 
@@ -75,7 +75,7 @@ def read_json_document(pieces: Iterator[str], limits: Settings) -> Iterator[Row]
             yield from envelopes.rows_in(text.value(), f"object {number}")
 
 
-def _items(text: "_Text") -> Iterator[Row]:
+def _items(text: _Text) -> Iterator[Row]:
     for number, _ in enumerate(text.parts("]"), start=1):
         yield from envelopes.rows_in(text.value(), f"item {number}")
 
@@ -123,7 +123,7 @@ class _Text:
                 is_at_edge = error.pos + _LONGEST_WORD > len(self._text)
                 if not ((is_at_edge or error.msg.startswith("Unterminated")) and self._extend()):
                     raise self._failure(error.pos, error.msg) from None
-            except (RecursionError, ValueError):
+            except RecursionError, ValueError:
                 raise InvalidInputError(_TOO_DEEP) from None
 
     def _extend(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from app.tweets.record import box_around, literal
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def dig(value: Any, *path: str) -> Any:
@@ -38,7 +38,7 @@ def reposted(author: Any, text: Any) -> Json:
 def box_of(rings: Any) -> list[float] | None:
     try:
         return box_around(rings[0])
-    except (LookupError, TypeError, ValueError, OverflowError):
+    except LookupError, TypeError, ValueError, OverflowError:
         return None
 
 

@@ -56,6 +56,6 @@ def _rows(deck: list[tuple[int, list[str]]]) -> Iterator[Row]:
                 at = 4 * RADII_KNOTS.index(int(speed))
                 quadrants = radii[:1] * 4 if shape == "AAA" else radii[:4]  # AAA is a circle
                 row.fields["radii_km"][at : at + 4] = radii_km(quadrants)
-        except (ValueError, LookupError):
+        except ValueError, LookupError:
             yield Row(f"line {number}", error=f"not an ATCF row: {', '.join(cells)[:60]!r}")
     yield from by_time.values()

@@ -41,6 +41,6 @@ def _row(number: int, line: str) -> Row:
             "pressure_mb": positive(pressure),
             "radii_km": radii_km(radii[column] for column in range(12)),
         }
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         row.error = f"not a HURDAT2 row: {line[:60].strip()!r}"
     return row

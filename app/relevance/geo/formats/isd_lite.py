@@ -29,6 +29,6 @@ def rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
                 "wind_ms": None if wind == _MISSING else wind / 10,
                 "rain_mm": None if rain == _MISSING else max(rain, 0) / 10,  # -1 is a trace
             }
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             row.error = f"not an ISD-Lite row: {line[:60].strip()!r}"
         yield row

@@ -23,7 +23,7 @@ from indexing.columns import Floats, Mask
 _BATCH = 16
 _TRUNK_RATE, _HEAD_RATE = 1e-4, 1e-3
 _HEAD_STEPS = 3_000  # over a frozen trunk's stored features, which cost next to nothing
-Inputs = Callable[[NDArray[np.intp]], torch.Tensor]
+type Inputs = Callable[[NDArray[np.intp]], torch.Tensor]
 
 
 class TwoStages(torch.nn.Module):
@@ -47,7 +47,7 @@ class _Stage:
     shares: Floats
 
     @classmethod
-    def balanced(cls, truth: Floats) -> "_Stage":
+    def balanced(cls, truth: Floats) -> _Stage:
         kinds = kinds_of(truth)
         weights = ~np.isnan(truth).all(axis=1) / np.bincount(kinds)[kinds]
         return cls(truth, weights / (weights.sum() or 1))

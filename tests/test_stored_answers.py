@@ -1,0 +1,67 @@
+"""What a release stored answers today as it did then.
+
+The archive holds a data folder with the trained region `city` and two marked events, the same
+events as a PostgreSQL dump, and the answers that the release gave. All of it is synthetic.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.deployments import InProcess
+
+ARCHIVE = Path(__file__).parent / "data" / "format-1-trained.tar.zst"
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    shutil.unpack_archive(ARCHIVE, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def then(unpacked):
+    return json.loads((unpacked / "answers.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def client(unpacked, back_end, encoder):
+    geosift = InProcess(unpacked / "home", back_end())
+    if url := geosift.environment.get("GEOSIFT_DATABASE_URL"):
+        with psycopg.connect(url) as connection:
+            connection.execute((unpacked / "events.sql").read_bytes())
+    with geosift.serving() as client:
+        yield client
+
+
+def assert_alike(now, then, **tolerance):
+    """A later release may add fields."""
+    for new, old in zip(now, then, strict=True):
+        assert {name: new[name] for name in old} == {
+            name: pytest.approx(value, **tolerance) if type(value) is float else value
+            for name, value in old.items()
+        }
+
+
+@pytest.mark.parametrize("method", ["ranked", "vote", "baseline"])
+def test_the_region_locates_as_it_did(client, then, method):
+    assert client.get("/v1/regions/city").json()["ranked"]["trained"]
+    reply = client.post(f"/v1/geolocate/batch?method={method}", json=then["questions"])
+    assert_alike(reply.json()["results"], then["locations"][method])
+
+
+@pytest.mark.parametrize("name", ["storm", "paper"])
+def test_an_event_keeps_its_tweets_marks_and_models(client, then, name):
+    url, expected = f"/v1/events/{name}", then["events"][name]
+    assert client.get(url).json()["marks"] == 30
+    assert_alike(
+        client.get(f"{url}/tweets?sort=arrival&limit=1000").json()["tweets"], expected["tweets"]
+    )
+
+    scored = client.post(f"{url}/score", json=then["unseen"]).json()["results"]
+    # The 8-bit encoder rounds a little differently on each kind of processor.
+    assert_alike(scored, expected["scores"], abs=5 if name == "storm" else 0)
