@@ -19,7 +19,7 @@ install: .venv/installed
 install-train: .venv/installed-train
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 test-cluster: .venv/installed-dev .venv-engines/installed
 	$(BIN)/pytest --cluster $(CONTRACT) tests/cluster
@@ -56,6 +56,8 @@ accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.relevance
 	$(BIN)/python -m benchmarks.images
 
+# Besides those named in pyproject.toml, these are held back by the library that needs them: CUDA's
+# by torch, mpmath by sympy, jsonschema-rs by schemathesis, opensearch-protobufs by opensearch-py.
 pins: | $(UV)
 	$(UV) pip compile pyproject.toml --extra dev --upgrade --universal --no-annotate --no-header \
 		--quiet --output-file constraints.txt

@@ -48,7 +48,7 @@ def needing_extra(extra: str, needed_by: str) -> Iterator[None]:
         yield
     except ImportError:
         raise UnavailableError(
-            f"{needed_by} needs the extra {extra!r}: pip install -c constraints.txt '.[{extra}]'"
+            f"{needed_by} needs the extra {extra!r}: uv pip install -c constraints.txt '.[{extra}]'"
         ) from None
 
 

@@ -1,6 +1,6 @@
 """Picture scores on real photos: accuracy, and speed beside a plain transformers loop.
 
-With `--train`, the four rows of the paper's Table 3 instead; run that in `.venv-train`.
+With `--train`, the four rows of the paper's Table 3 instead.
 """
 
 import csv

@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 
 # LightGBM needs OpenMP. Debian drops old versions, so a pin would break the build.
 # hadolint ignore=DL3008

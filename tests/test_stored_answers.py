@@ -51,7 +51,10 @@ def assert_alike(now, then, **tolerance):
 def test_the_region_locates_as_it_did(client, then, method):
     assert client.get("/v1/regions/city").json()["ranked"]["trained"]
     reply = client.post(f"/v1/geolocate/batch?method={method}", json=then["questions"])
-    assert_alike(reply.json()["results"], then["locations"][method])
+    now, before = reply.json()["results"], then["locations"][method]
+    assert [(at["lat"], at["lon"]) for at in now] == [(at["lat"], at["lon"]) for at in before]
+    # Another kind of processor rounds differently, which can tip one of the trees.
+    assert_alike(now, before, **{"abs": 0.02, "rel": 0.05} if method == "ranked" else {})
 
 
 @pytest.mark.parametrize("name", ["storm", "paper"])

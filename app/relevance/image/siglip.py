@@ -1,6 +1,6 @@
 """Makes the default model: SigLIP's picture tower in 8 bits, with our sentences built in.
 
-Run as a program, with the encoder's folder and the file to write.
+Run as a program, with the encoder's name and the file to write.
 """
 
 import sys
@@ -24,9 +24,9 @@ _RELATED, _TAG = (3.0, 0.2), (2.0, 1.5)
 class ZeroShot(torch.nn.Module):
     """From pictures' embeddings to a chance for each label."""
 
-    def __init__(self, model: transformers.SiglipModel, folder: str) -> None:
+    def __init__(self, model: transformers.SiglipModel, encoder: str) -> None:
         super().__init__()
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
         texts = [f"this is a photo of {sentence}." for group in GROUPS for sentence in group]
         tokens = tokenizer(texts, padding="max_length", max_length=64, return_tensors="pt")
         vectors = torch.nn.functional.normalize(model.text_model(tokens.input_ids).pooler_output)
@@ -56,10 +56,10 @@ class _Pooled(torch.nn.Module):
         return self.tower(pixels).pooler_output
 
 
-def make(folder: str, path: Path) -> None:
-    model = transformers.SiglipModel.from_pretrained(folder).requires_grad_(False)
+def make(encoder: str, path: Path) -> None:
+    model = transformers.SiglipModel.from_pretrained(encoder).requires_grad_(False)
     network = torch.nn.Sequential(
-        Normalise([0.5] * 3, [0.5] * 3), _Pooled(model.vision_model), ZeroShot(model, folder)
+        Normalise([0.5] * 3, [0.5] * 3), _Pooled(model.vision_model), ZeroShot(model, encoder)
     )
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")

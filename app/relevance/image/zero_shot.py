@@ -25,19 +25,19 @@ def ensure(encoder: str) -> Path:
     path = cached_assets_path("geosift") / f"{identity(encoder)}.onnx"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            _make(_fetch(encoder), path)
+            _fetch_weights(encoder)
+            _make(encoder, path)
     return path
 
 
-def _fetch(encoder: str) -> str:
-    from huggingface_hub import snapshot_download
+def _fetch_weights(encoder: str) -> None:
+    """Here, where the user sees its progress. transformers fetches the few small files itself."""
+    from huggingface_hub import hf_hub_download
 
     if Path(encoder).is_dir():
-        return encoder
+        return
     try:
-        return str(
-            snapshot_download(encoder, allow_patterns=["*.json", "*.model", "*.safetensors"])
-        )
+        hf_hub_download(encoder, "model.safetensors")
     except Exception as error:  # the hub's client raises its own errors and its transport's
         raise UnavailableError(
             f"the picture model {encoder!r} could not be fetched ({type(error).__name__}). With a "
@@ -46,10 +46,10 @@ def _fetch(encoder: str) -> str:
         ) from error
 
 
-def _make(folder: str, path: Path) -> None:
+def _make(encoder: str, path: Path) -> None:
     """In another process, which takes torch's gigabytes and its warnings with it."""
     print("Preparing the picture model, once; this takes about a minute.", file=sys.stderr)
-    command = [sys.executable, "-P", "-m", "app.relevance.image.siglip", folder, str(path)]
+    command = [sys.executable, "-P", "-m", "app.relevance.image.siglip", encoder, str(path)]
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2] or "it may have run out of memory"

@@ -17,10 +17,7 @@ from app.relevance.image.training.recipe import Recipe
 
 def check_installed() -> None:
     if not importlib.util.find_spec("timm"):
-        raise UnavailableError(
-            "training needs timm: run `make install-train` and use .venv-train/bin/geosift, or "
-            "install geosift[train]"
-        )
+        raise UnavailableError("training needs the extra 'train': run `make install-train`")
 
 
 def train(examples: Examples, recipe: Recipe, path: Path, note: Callable[[str], None]) -> Tested:
