@@ -25,7 +25,7 @@ def distance_km(
 
 def to_xyz(lat: ArrayLike, lon: ArrayLike) -> Floats:
     """Points as vectors from the Earth's centre, in km, along a new last axis."""
-    phi, lam = np.radians(lat), np.radians(lon)
+    phi, lam = np.radians(np.asarray(lat)), np.radians(np.asarray(lon))
     unit = [np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)]
     return EARTH_RADIUS_KM * np.stack(unit, axis=-1)
 

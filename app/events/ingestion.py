@@ -25,7 +25,7 @@ class Ingested(BaseModel):
     errors: list[str] = Field([], description=f"Why; the first {PROBLEMS_KEPT}.")
 
 
-def in_chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def in_chunks(rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
     return itertools.batched(rows, _ROWS_A_COMMIT)
 
 

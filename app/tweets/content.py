@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
+from compression.zstd import ZstdError
 from enum import Enum, auto
 from lzma import LZMAError
 from typing import IO, Any
@@ -23,7 +24,7 @@ from app.tweets.containers.workbook import read_workbook
 from app.tweets.fields import with_fields
 from app.tweets.rows import CutShortError, Row, check_size
 
-DAMAGE = (OSError, EOFError, zlib.error, LZMAError)
+DAMAGE = (OSError, EOFError, zlib.error, LZMAError, ZstdError)
 _PIECE = 2**20  # characters; a whole document may be one line
 
 

@@ -167,7 +167,7 @@ def test_tls_is_verified_and_a_password_is_sent_but_never_shown(shared, opensear
         assert answers(built(right.using(opensearch_ca=trusted), "guarded"), "guarded")
         wrong = shared.using(opensearch_url=f"https://ann:p%40ss@{address}", opensearch_ca=trusted)
         for geosift, cause in ((right, "TLS"), (wrong, "credentials")):
-            [line] = geosift.attempt("locate", "--text", "sourdough").stderr.splitlines()
+            [line] = geosift.apart.attempt("locate", "--text", "sourdough").stderr.splitlines()
             assert cause in line
             assert not re.search("p(@|%40)ss", line)
 

@@ -31,7 +31,7 @@ def train(corpus: Sequence[Sequence[str]], words: Sequence[str], seed: int) -> F
     """A row for each of the words."""
     random, rows = np.random.default_rng(seed), {word: row for row, word in enumerate(words)}
     uses = [(rows[w], number) for number, text in enumerate(corpus) for w in text if w in rows]
-    word, sentence = np.array(uses, np.int32).T
+    word, sentence = np.array(uses).T
     share = np.bincount(word) / len(word)
     chance_kept = (np.sqrt(_FREQUENT / share) + _FREQUENT / share)[word]
     noise = share**_NOISE_POWER / (share**_NOISE_POWER).sum()
