@@ -52,6 +52,7 @@ bench: .venv-bench/installed .venv-engines/installed
 		.venv-bench/bin/python -m benchmarks.$$name || exit; done
 
 accuracy: .venv/installed-dev
+	$(BIN)/pytest tests/real
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.relevance
 	$(BIN)/python -m benchmarks.images

@@ -22,6 +22,15 @@ from indexing.backend import NOTE
 # A conda environment that holds both servers; the Makefile creates it.
 _INSTALLED = Path(__file__).parents[1] / ".venv-engines"
 _MODULES = ("analysis-common", "lang-painless", "transport-netty4")  # the rest slow the start
+# Without these, a short test's node spends most of its life compiling, and sandboxing plugins.
+_QUICK_START = """
+-Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
+-XX:+UseSerialGC
+-XX:TieredStopAtLevel=1
+-XX:-AlwaysPreTouch
+-XX:+UnlockDiagnosticVMOptions
+-XX:-BytecodeVerificationRemote
+"""
 _USER = "nobody" if os.geteuid() == 0 else None  # neither server will run as root
 
 
@@ -60,12 +69,15 @@ class Process:
 class OpenSearch:
     """One manager, then two data nodes."""
 
-    def __init__(self, programs: Path, scratch: Path, heap_mb: int) -> None:
+    def __init__(self, programs: Path, scratch: Path, heap_mb: int, *, is_quick: bool) -> None:
         home = programs / "libexec" / "opensearch"
         (home / "plugins").mkdir(exist_ok=True)
         for module in (home / "modules").iterdir():
             if module.name not in _MODULES:
                 shutil.rmtree(module)
+        if is_quick:
+            [jar] = home.glob("agent/*-bootstrap-*.jar")
+            (home / "config/jvm.options").write_text(f"{_QUICK_START}-Xbootclasspath/a:{jar}")
         ports = _free_ports(6)
         self.urls = [f"http://127.0.0.1:{port}" for port in ports[:3]]
         self.nodes = []
@@ -177,12 +189,13 @@ class Engines:
 
 
 @contextmanager
-def running_engines(heap_mb: int = 768) -> Iterator[Engines]:
+def running_engines(heap_mb: int = 768, *, is_quick: bool = False) -> Iterator[Engines]:
+    """`is_quick` trades the speed of a warm cluster for an early start."""
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="geosift-engines-")))
         # A copy, since their user may have no way into the checkout.
         programs = shutil.copytree(_INSTALLED, scratch / "programs", symlinks=True)
-        opensearch = OpenSearch(programs, scratch, heap_mb)
+        opensearch = OpenSearch(programs, scratch, heap_mb, is_quick=is_quick)
         if _USER:
             subprocess.run(["chown", "-hR", _USER, scratch], check=True)
         engines = Engines(opensearch, PostgreSQL(programs, scratch))

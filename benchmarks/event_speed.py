@@ -26,6 +26,7 @@ _FILTERS = [
     "bbox=-83,24,-79,29&location_source=geotag&sort=image_score",
     "q=power+out",
     "q=the",
+    "q=flood+OR+surge+-traffic",
 ]
 
 
@@ -64,9 +65,10 @@ def time_event(scratch: Path, count: int) -> None:
     with geosift.serving() as client:
         time_filters(client)
         post(client, later[:100])
+        # No tweet is sent twice, since the encoder remembers the texts that it has seen.
         rates = {
-            f"POST {size:,}": size / seconds(post, client, later[-size:])
-            for size in (_POSTED - 100, 100)
+            f"POST {len(some):,}": len(some) / seconds(post, client, some)
+            for some in (later[200:], later[100:200])
         }
         rates["GET as CSV"] = total / seconds(client.get, "/v1/events/bench/tweets?format=csv")
     show(["over HTTP", "tweets a second"], list(map(list, rates.items())), ",.0f")

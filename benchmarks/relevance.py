@@ -4,6 +4,7 @@ python -m benchmarks.relevance
 """
 
 import csv
+import gzip
 import sys
 import tempfile
 import zlib
@@ -37,6 +38,13 @@ _EVENTS = {
     "alberta": (*["crisislex/alberta.csv.gz"] * 2, "flood", "flood"),
     "oklahoma": (*["crisislex/oklahoma.csv.gz"] * 2, "tornado", "tornado"),
 }
+# Events of CrisisLex T26 that played no part in tuning, and their terms.
+_UNSEEN = {
+    "2012_Colorado_wildfires": "wildfire,fire",
+    "2012_Italy_earthquakes": "earthquake,terremoto",
+    "2012_Typhoon_Pablo": "typhoon,pablo",
+    "2013_Manila_floods": "flood",
+}
 _MARKS = 200
 
 
@@ -45,10 +53,12 @@ def main() -> None:
         sys.exit(f"There are no real tweets in {REAL_DATA}; set REAL_DATA to their folder.")
     with tempfile.TemporaryDirectory() as home:
         rows = [text_row(Geosift(Path(home)), name, *event) for name, event in _EVENTS.items()]
+        unseen = [unseen_row(Geosift(Path(home)), *event) for event in _UNSEEN.items()]
     show(
         ["F1", "tweets", "term match", "word2vec at 30", "semantic at 50", f"with {_MARKS} marks"],
         rows,
     )
+    show(["F1, unseen", "related %", "term match", "semantic at 50"], unseen, ".3f")
     show(["tag", "in the sample", "precision", "recall"], tag_rows())
     show(["accounts", "model", "AUC", "F1"], user_rows(), ".3f")
 
@@ -89,6 +99,19 @@ def text_row(geosift: Geosift, name: str, *event: str) -> list[Any]:
         stdin="id,related\n" + "".join(f"{key},{marks[key]}\n" for key in chosen),
     )
     return [*row, f1(np.array(column("text_score")) >= 50)]
+
+
+def unseen_row(geosift: Geosift, name: str, terms: str) -> list[Any]:
+    path = REAL_DATA / f"tags/crisislex_t26/{name}.csv.gz"
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        kinds = {row[0]: row[-1] for row in csv.reader(lines)}
+    geosift.run("event", "create", name, "--terms", terms)
+    geosift.run("event", "add", name, path)
+    records = list(map(orjson.loads, geosift.run("event", "export", name).split("\n")[:-1]))
+    truth = np.array([kinds[record["id"]].startswith("Related") for record in records])
+    by_term = mention(tuple(terms.split(",")), [record["text"] for record in records])
+    by_score = [record["text_score"] >= 50 for record in records]
+    return [name, round(100 * truth.mean()), f1_score(truth, by_term), f1_score(truth, by_score)]
 
 
 def tag_rows() -> list[list[Any]]:

@@ -19,6 +19,7 @@ import orjson
 
 from app.demo.city import synthetic_tweets
 from app.tweets.record import Tweet
+from benchmarks.bulk import reworded
 from benchmarks.harness import (
     CITIES,
     REAL_DATA,
@@ -54,8 +55,9 @@ def main(indexed_count: int = _INDEXED) -> None:
         time_commands(geosift, index, write(scratch / "few.jsonl", indexed[::_FEWER]), large, small)
         with geosift.serving() as client:
             with script("pyserini", index) as stock, script("bm25s", index) as fastest:
-                for path in (large, small):
-                    time_batches(client, {"stock Pyserini": stock, "bm25s": fastest}, path)
+                for size in (_ASKED, _SMALL):
+                    batches = fresh_batches(asked, size, scratch)
+                    time_batches(client, {"stock Pyserini": stock, "bm25s": fastest}, batches)
             time_singles(client, large.read_bytes())
 
 
@@ -96,19 +98,24 @@ def time_commands(geosift: Geosift, index: Path, few: Path, large: Path, small: 
     show(["command, cold", "seconds", "peak MB"], rows)
 
 
+def fresh_batches(asked: list[Tweet], size: int, scratch: Path) -> list[Path]:
+    """One for each round. Halves of real tweets are joined anew, so no cache has seen a text."""
+    return [
+        write(scratch / f"round{number}.jsonl", reworded(asked, size, seed=size + number))
+        for number in range(_WARM_UPS + _ROUNDS)
+    ]
+
+
 def time_batches(
-    client: httpx.Client, peers: dict[str, Callable[[Path], float]], asked: Path
+    client: httpx.Client, peers: dict[str, Callable[[Path], float]], batches: list[Path]
 ) -> None:
-    body = asked.read_bytes()
-    count = body.count(b"\n")
-    runs: dict[str, Callable[[], float]] = {
-        name: functools.partial(peer, asked) for name, peer in peers.items()
-    }
-    for method in _METHODS:
-        runs[method] = functools.partial(
-            seconds, locate_batch, client, body, "application/x-ndjson", method=method
-        )
-    rounds = [{name: run() for name, run in runs.items()} for _ in range(_WARM_UPS + _ROUNDS)]
+    def ours(method: str, asked: Path) -> float:
+        body = asked.read_bytes()
+        return seconds(locate_batch, client, body, "application/x-ndjson", method=method)
+
+    count = batches[0].read_bytes().count(b"\n")
+    runs = peers | {method: functools.partial(ours, method) for method in _METHODS}
+    rounds = [{name: run(asked) for name, run in runs.items()} for asked in batches]
     rates = {name: count / statistics.median(r[name] for r in rounds[_WARM_UPS:]) for name in runs}
     rows = [
         [name, round(rate), *(rate / rates[peer] for peer in peers), round(count / rounds[0][name])]

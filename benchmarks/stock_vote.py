@@ -12,6 +12,7 @@ this took and the share of tweets that it placed.
 import json
 import math
 import os
+import re
 import sys
 import tempfile
 import time
@@ -28,6 +29,7 @@ from haversine import haversine
 TOP_N = 3
 THREADS = os.cpu_count() or 1
 VALIDATION_TWEETS = 5_000
+NOISE = re.compile(r"(?i)(?:https?://|www\.|pic\.twitter\.com/)\S*|&(?:amp|lt|gt|quot|#39);")
 
 type Tweet = dict[str, Any]
 type Search = Callable[[list[Tweet]], list[list[int]]]
@@ -65,7 +67,7 @@ def with_bm25s(indexed: list[Tweet], _: str) -> Search:
 
     def tokens(tweets: list[Tweet]) -> Any:
         texts, stemmer = [tweet["text"] for tweet in tweets], Stemmer.Stemmer("english")
-        return bm25s.tokenize(texts, stemmer=stemmer, show_progress=False)
+        return bm25s.tokenize(texts, stopwords="en_plus", stemmer=stemmer, show_progress=False)
 
     index = bm25s.BM25(k1=0, b=0, backend="numba")
     index.index(tokens(indexed), show_progress=False)
@@ -108,7 +110,9 @@ def vote(ballots: list[tuple[tuple[float, float], float]]) -> tuple[float, float
 
 
 def read(path: str) -> list[Tweet]:
-    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+    """Without links, as geosift prepares them."""
+    tweets = map(json.loads, Path(path).read_bytes().splitlines())
+    return [tweet | {"text": NOISE.sub(" ", tweet["text"])} for tweet in tweets]
 
 
 def main(engine: str, indexed_path: str) -> None:

@@ -1,4 +1,5 @@
 import os
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -33,7 +34,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def engines():
-    with running_engines() as engines:
+    with running_engines(is_quick=True) as engines:
         yield engines
 
 
@@ -83,6 +84,13 @@ def fresh(tmp_path, back_end, request):
     yield geosift
     if engines:
         engines.opensearch.drop_indexes_of(geosift.home)
+
+
+@pytest.fixture
+def demo_home(home, tmp_path):
+    """Here `geosift demo` finds its region built. The wheel's test starts from nothing."""
+    shutil.copytree(home / "regions" / "city", tmp_path / "demo" / "regions" / "demo")
+    return tmp_path / "demo"
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """Reading content as if it were a user's file."""
 
 import io
+import json
+from pathlib import Path
 
 import openpyxl
 
@@ -12,6 +14,7 @@ from app.tweets.sources import Source
 from app.tweets.tally import Tally
 
 SETTINGS = Settings()
+CASES = Path(__file__).parent / "data" / "cases"  # invented inputs
 
 
 def source(content, name="", encoding="utf-8"):
@@ -21,6 +24,10 @@ def source(content, name="", encoding="utf-8"):
 
 def read(content, encoding="utf-8", **conventions):
     return list(read_tweets([source(content, "", encoding)], Conventions(**conventions), Tally()))
+
+
+def lines(*objects):
+    return "\n".join(map(json.dumps, objects))
 
 
 def read_track(content, storm=None, **options):

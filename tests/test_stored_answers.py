@@ -61,9 +61,15 @@ def test_the_region_locates_as_it_did(client, then, method):
 def test_an_event_keeps_its_tweets_marks_and_models(client, then, name):
     url, expected = f"/v1/events/{name}", then["events"][name]
     assert client.get(url).json()["marks"] == 30
-    assert_alike(
-        client.get(f"{url}/tweets?sort=arrival&limit=1000").json()["tweets"], expected["tweets"]
-    )
+    tweets = client.get(f"{url}/tweets?sort=arrival&limit=1000").json()["tweets"]
+    # Format 1 took more tweets for copies, such as the same words from two places.
+    for new, old in zip(tweets, expected["tweets"], strict=True):
+        was_copy = old.pop("duplicate_of")
+        assert was_copy or not new["duplicate_of"]
+    assert_alike(tweets, expected["tweets"])
+    assert any(tweet["duplicate_of"] for tweet in tweets)
+    found = client.get(f"{url}/tweets?q=odessa&limit=0").json()["total"]
+    assert found == sum("odessa" in tweet["text"].lower() for tweet in tweets)
 
     scored = client.post(f"{url}/score", json=then["unseen"]).json()["results"]
     # The 8-bit encoder rounds a little differently on each kind of processor.

@@ -18,7 +18,7 @@ from app.settings import Settings
 from app.tweets.columns import TWEETS
 from app.tweets.conventions import Conventions
 from app.tweets.parsing import parse_rows
-from app.tweets.reading import without_deleted
+from app.tweets.reading import without_withdrawn
 from app.tweets.record import Tweet
 from app.tweets.rows import Row
 from app.tweets.sources import Source
@@ -62,7 +62,7 @@ class Body:
             raise InvalidInputError(describe(invalid.errors())) from None
 
     def stream(self, conventions: Conventions) -> Iterator[Row]:
-        """Delete notices included."""
+        """Notices included."""
         most, layout = self.settings.max_batch, TWEETS.choosing(conventions.chosen)
         with self.source.open() as content:
             found = content.rows(layout, KINDS.get(self.media_type or ""))
@@ -73,11 +73,14 @@ class Body:
                 f"the batch has more than {most:,} tweets; split it, or raise GEOSIFT_MAX_BATCH"
             )
         _refuse_options(rows[0].page_keys if rows else (), _OPTIONS)
-        tally = Tally(deleted={row.deletes for row in rows if row.deletes})
-        return without_deleted(parse_rows(_let_go(rows), conventions, self.settings), tally)
+        tally = Tally()
+        for row in rows:
+            if row.notice:
+                tally.withdrawals.obey(row.notice)
+        return without_withdrawn(parse_rows(_let_go(rows), conventions, self.settings), tally)
 
     def rows(self, conventions: Conventions) -> Iterator[Row]:
-        return (row for row in self.stream(conventions) if not row.deletes)
+        return (row for row in self.stream(conventions) if not row.notice)
 
     def tweet(self, conventions: Conventions) -> Tweet:
         rows = list(itertools.islice(self.rows(conventions), 2))

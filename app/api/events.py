@@ -115,10 +115,10 @@ def add_weather(event: Opened, options: Annotated[WeatherOptions, Query()], body
 
 @router.post("/{name}/tweets", openapi_extra=schemas.MANY_TWEETS)
 def add_tweets(event: Opened, options: Annotated[Conventions, Query()], body: Sent) -> Ingested:
-    """Score and store tweets, replacing those with the same id. Durable once answered."""
+    """Score and store tweets, updating those that are there. Durable once answered."""
     result = event.add(in_chunks(body.stream(options)))
     TWEETS.labels("stored").inc(result.added + result.updated)
-    if result.rejected and not result.added + result.updated + result.deleted:
+    if result.rejected and not result.added + result.updated + result.deleted + result.withheld:
         raise InvalidInputError(f"no row is usable; {result.errors[0]}")
     return result
 

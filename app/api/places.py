@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from app.errors import NotFoundError
 from app.events.reading.filters import Box
 from app.geolocation.places.geocoder import Geocoder
 from app.geolocation.places.towns import NearestTown, Town, largest_towns, nearest_town
+from indexing.boxes import wrapped
 
 router = APIRouter(prefix="/places", tags=["places"])
 
@@ -17,7 +18,7 @@ class Position(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     lat: float = Field(ge=-90, le=90)
-    lon: float = Field(ge=-180, le=180)
+    lon: Annotated[float, Field(allow_inf_nan=False), AfterValidator(wrapped)]
 
 
 class Area(BaseModel):

@@ -9,6 +9,7 @@ import click
 from app.cli.inputs import Reader, with_reader
 from app.cli.options import files_argument
 from app.cli.outputs import output_option, record_writer, refuse_overwriting
+from app.cli.pipes import has_pipe
 
 
 @click.command()
@@ -21,7 +22,10 @@ def convert(files: tuple[str, ...], output: Path, reader: Reader) -> None:
     from app.tweets.writing import columns_of
 
     refuse_overwriting(output, files)
-    write, columns = record_writer(output), columns_of(Tweet) | {"error": str}
+    write, columns = (
+        record_writer(output, is_live=has_pipe(files)),
+        columns_of(Tweet) | {"error": str},
+    )
     blank, count, geotagged = dict.fromkeys(columns), 0, 0
 
     def records() -> Iterator[dict[str, Any]]:

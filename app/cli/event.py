@@ -127,16 +127,18 @@ def update(name: str, reader: Reader, **choices: Any) -> None:
 @with_reader
 def add(name: str, files: tuple[str, ...], image_dir: Path | None, reader: Reader) -> None:
     """Score and store the tweets in files. With -, follow standard input as it arrives."""
-    from app.cli.pipes import as_they_come
+    from app.cli.pipes import as_they_come, has_pipe
     from app.events.ingestion import in_chunks
 
     opened, rows = open_events().open(name), reader.stream(files, image_dir=image_dir)
-    live = "-" in files
+    live = has_pipe(files)
     result = opened.add(as_they_come(rows) if live else in_chunks(rows), live=live)
     click.echo(
         f"{name}: {result.added:,} added, {result.updated:,} updated, {result.rejected:,} rejected"
         + (f", {result.deleted:,} deleted" if result.deleted else "")
     )
+    if result.withheld:
+        note(f"{result.withheld:,} tweets were left out, since they were deleted or forgotten")
     _finish_pictures(opened)
 
 
@@ -192,8 +194,17 @@ def refit(name: str) -> None:
 @click.argument("name")
 @forget_options
 def forget(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
-    """Remove tweets, and all that was learnt from them."""
+    """Remove tweets, and all that was learnt from them, and keep them out."""
     click.echo(f"{name}: {open_events().open(name).forget(ids, users):,} removed")
+
+
+@event.command()
+@click.argument("name")
+@forget_options
+def allow(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
+    """Let what was forgotten be added again."""
+    open_events().open(name).allow(ids, users)
+    click.echo(f"{name}: they may be added again")
 
 
 @event.command()

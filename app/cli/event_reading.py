@@ -31,7 +31,7 @@ def open_events() -> Events:
 @click.option("--min-user", type=float)
 @click.option("--min-image", type=float)
 @click.option("--tag", multiple=True, help="Any of flood, wind, destruction, power and help.")
-@click.option("-q", "--q", help="All of these words.")
+@click.option("-q", "--q", help='Words, "phrases" and @authors, with OR and -minus.')
 @click.option("--bbox", metavar="W,S,E,N")
 @click.option("--near", metavar="LAT,LON")
 @click.option("--within-km", type=float, help="Of --near. Default: 10.")

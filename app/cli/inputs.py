@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from app.tweets.conventions import Conventions
+    from app.tweets.notices import Notice
     from app.tweets.record import Tweet
     from app.tweets.rows import Row
     from app.tweets.sources import Source
@@ -29,7 +30,6 @@ class Reader:
 
     encoding: str
     choices: dict[str, Any]  # the options of Conventions
-    deleted: set[str] = field(default_factory=set)  # the ids in the delete notices read so far
 
     @property
     def conventions(self) -> Conventions:
@@ -47,7 +47,7 @@ class Reader:
     def reading(self, paths: Iterable[str]) -> Iterator[tuple[list[Source], Tally]]:
         from app.tweets.tally import Tally
 
-        tally = Tally(deleted=self.deleted)
+        tally = Tally()
         yield self.sources(paths), tally
         for text in tally.notes():
             note(text)
@@ -55,7 +55,7 @@ class Reader:
     def stream(
         self, paths: Iterable[str], doing: str = "reading", image_dir: Path | None = None
     ) -> Iterator[Row]:
-        """Delete notices included."""
+        """Notices included."""
         from app.progress import counting
         from app.tweets.reading import read_tweets
 
@@ -63,10 +63,13 @@ class Reader:
             yield from counting(read_tweets(sources, self.conventions, tally, image_dir), doing)
 
     def rows(self, paths: Iterable[str], doing: str = "reading") -> Iterator[Row]:
-        return (row for row in self.stream(paths, doing) if not row.deletes)
+        return (row for row in self.stream(paths, doing) if not row.notice)
 
     def tweets(self, paths: Iterable[str]) -> Iterator[Tweet]:
         return (row.tweet for row in self.stream(paths) if row.tweet)
+
+    def tweets_and_notices(self, paths: Iterable[str]) -> Iterator[Tweet | Notice]:
+        return (item for row in self.stream(paths) if (item := row.tweet or row.notice))
 
 
 def validated[M: BaseModel](

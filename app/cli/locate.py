@@ -9,6 +9,7 @@ import click
 
 from app.cli.inputs import Reader, validated, with_reader
 from app.cli.outputs import output_option, record_writer, refuse_overwriting
+from app.cli.pipes import as_they_come, has_pipe
 from app.errors import InvalidInputError
 from app.geolocation.method import MAX_TOP_N, Method
 from indexing.similarities import Similarity
@@ -24,9 +25,14 @@ from indexing.similarities import Similarity
 @click.option(
     "--method",
     type=click.Choice([method.value for method in Method]),
-    help="Default: ranked, or vote if --top-n or --similarity is given.",
+    help="Default: ranked, or vote if --top-n, --min-share or --similarity is given.",
 )
 @click.option("--top-n", type=click.IntRange(1, MAX_TOP_N), help="Hits that vote. Default: 3.")
+@click.option(
+    "--min-share",
+    type=click.FloatRange(0, 1),
+    help="Of the hits, that vote's cell must hold. Default: over half.",
+)
 @click.option(
     "--similarity",
     type=click.Choice([similarity.value for similarity in Similarity]),
@@ -69,7 +75,10 @@ def locate(
     from app.tweets.parsing import parse_rows
     from app.tweets.rows import Row
 
-    options, write = validated(LocateOptions, choices), record_writer(output)
+    options, write = (
+        validated(LocateOptions, choices),
+        record_writer(output, is_live=has_pipe(files)),
+    )
     if not keep_columns:
         refuse_overwriting(output, files)
 
@@ -86,8 +95,12 @@ def locate(
         lightgbm()  # while Java is still starting
     region = Regions(settings).open(options.region)
     reasons: Counter[str | None] = Counter()
-    results = _counted(locate_rows(region, rows, options, keep_columns=keep_columns), reasons)
-    write(results, table_columns(options, keep_columns=keep_columns))
+    results = (
+        result
+        for some in (as_they_come(rows) if has_pipe(files) else [rows])
+        for result in locate_rows(region, some, options, keep_columns=keep_columns)
+    )
+    write(_counted(results, reasons), table_columns(options, keep_columns=keep_columns))
     if files:
         click.echo(_summary(reasons), err=True)
 

@@ -20,7 +20,7 @@ def forget_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def checking(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
         if not ids and not users:
-            raise click.UsageError("say what to forget, with --id or --user")
+            raise click.UsageError("name a tweet with --id, or an author with --user")
         command(name, ids, users)
 
     return checking

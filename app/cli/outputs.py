@@ -38,7 +38,7 @@ def refuse_overwriting(output: Path, files: Iterable[str]) -> None:
 
 
 def record_writer(
-    output: Path,
+    output: Path, *, is_live: bool = False
 ) -> Callable[[Iterable[Mapping[str, Any]], Mapping[str, type] | None], None]:
     """Fails now, before any work, if the name has no known ending."""
     from app.files import replacing
@@ -51,8 +51,9 @@ def record_writer(
             with replacing(output) as out:
                 to_file(records, out, columns)
         else:
-            write_json_lines(records, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+            for some in ([record] for record in records) if is_live else [records]:
+                write_json_lines(some, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
 
     return write
 

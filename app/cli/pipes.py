@@ -3,14 +3,18 @@
 import queue
 import threading
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from app.events.storage.store import CHUNK
-from app.tweets.rows import Row
+_MOST_WAITING = 5_000
 
 
-def as_they_come(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def has_pipe(files: Iterable[str]) -> bool:
+    return any(name == "-" or Path(name).is_fifo() for name in files)
+
+
+def as_they_come[T](rows: Iterable[T]) -> Iterator[list[T]]:
     """Chunks of whatever has arrived while the last chunk was being handled."""
-    arrived: queue.Queue[Row | Exception | None] = queue.Queue(CHUNK)
+    arrived: queue.Queue[T | Exception | None] = queue.Queue(_MOST_WAITING)
 
     def read() -> None:
         try:
@@ -23,7 +27,7 @@ def as_they_come(rows: Iterable[Row]) -> Iterator[list[Row]]:
     threading.Thread(target=read, daemon=True).start()
     while True:
         items = [arrived.get(), *(arrived.get() for _ in range(arrived.qsize()))]
-        yield [item for item in items if isinstance(item, Row)]
+        yield [item for item in items if item is not None and not isinstance(item, Exception)]
         if isinstance(items[-1], Exception):
             raise items[-1]
         if items[-1] is None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from app.cli.event_reading import open_events
 from app.cli.inputs import Reader, with_reader
 from app.cli.options import (
     confirm_deletion,
@@ -30,7 +31,9 @@ def region() -> None:
 @with_reader
 def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> None:
     """Build a region from the geotagged tweets in files."""
-    _report(_regions().build(name, reader.tweets(files), reader.deleted, replace=replace))
+    _report(_regions().build(name, reader.tweets_and_notices(files), replace=replace))
+    if replace:
+        open_events().relocate(name)
 
 
 @region.command()
@@ -38,16 +41,29 @@ def build(name: str, files: tuple[str, ...], replace: bool, reader: Reader) -> N
 @files_argument
 @with_reader
 def add(name: str, files: tuple[str, ...], reader: Reader) -> None:
-    """Add tweets to a region, replacing those with the same id."""
-    _report(_regions().add(name, reader.tweets(files), reader.deleted))
+    """Add tweets to a region, updating those that are there."""
+    change = _regions().add(name, reader.tweets_and_notices(files))
+    _report(change)
+    if change.counts.removed:
+        open_events().relocate(name)
 
 
 @region.command()
 @click.argument("name")
 @forget_options
 def forget(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
-    """Remove tweets from every file of a region."""
-    _report(_regions().forget(name, ids, users))
+    """Remove tweets from every file of a region, and keep them out."""
+    with open_events().relocating(name):
+        _report(_regions().forget(name, ids, users))
+
+
+@region.command()
+@click.argument("name")
+@forget_options
+def allow(name: str, ids: tuple[str, ...], users: tuple[str, ...]) -> None:
+    """Let what was forgotten be added again."""
+    _regions().allow(name, ids, users)
+    click.echo(f"{name}: they may be added again")
 
 
 @region.command("list")
@@ -77,6 +93,7 @@ def delete(name: str, yes: bool) -> None:
     """Delete a region and its tweets."""
     confirm_deletion(f"region {name!r}", yes)
     _regions().delete(name)
+    open_events().relocate(name)
     click.echo(f"Deleted {name}")
 
 
@@ -89,10 +106,11 @@ def _regions() -> Regions:
 
 def _report(change: Change) -> None:
     counts = {
-        "added": change.added,
-        "updated": change.updated,
-        "removed": change.removed,
-        "skipped for lack of an exact geotag": change.without_geotag,
+        "added": change.counts.added,
+        "updated": change.counts.updated,
+        "removed": change.counts.removed,
+        "left out as deleted or forgotten": change.counts.withheld,
+        "skipped for lack of an exact geotag": change.counts.without_geotag,
     }
     done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-    click.echo(f"{change.manifest.headline} ({done})")
+    click.echo(f"{change.manifest.headline} ({done or 'no change'})")

@@ -50,8 +50,9 @@ def evaluation_page(results: Evaluation) -> str:
                 ["method", "mean km", "median km", "Acc@1km %", "recall %"],
                 map(_method, results.methods),
             ),
-            f"* p < 0.05, ** p < 0.01: paired t-test against {results.best_baseline}, the best "
-            "baseline; for error and accuracy, on the tweets that both answered.",
+            f"* p < 0.05, ** p < 0.01: paired t-test against {results.best_baseline}, the "
+            "baseline that places most tweets within 1 km; for error and accuracy, on the tweets "
+            "that both answered. Unweighted votes ignore credibility.",
             _table(
                 ["ranked (95% intervals, resampling authors)", "with author", "text only"],
                 ([name, with_author[name], text_only[name]] for name in with_author),

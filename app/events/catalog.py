@@ -1,6 +1,7 @@
 """The events that a data folder, or a shared database, holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from app.errors import NotFoundError, needing_extra
 from app.events.definition import Definition
@@ -49,10 +50,27 @@ class Events:
             event.update(definition, track, weather)
         return self.open(name)
 
+    def relocate(self, region: str) -> None:
+        """After a region has lost someone's tweets, since its events may show their home."""
+        for event in self._using(region):
+            event.owe_erasure()
+            event.erase()
+
+    @contextmanager
+    def relocating(self, region: str) -> Iterator[None]:
+        """Around such a change. If it is killed, each event relocates when it is next used."""
+        for event in self._using(region):
+            event.owe_erasure()
+        yield
+        self.relocate(region)
+
     def delete(self, name: str) -> None:
         self._require(name)
         self._opened.pop(name, None)
         self._databases.delete(name)
+
+    def _using(self, region: str) -> list[Event]:
+        return [event for event in map(self.open, self.names()) if event.region == region]
 
     def _require(self, name: str) -> None:
         if checked_name("event", name) not in self._databases:

@@ -1,9 +1,10 @@
 """An event, and every change that can be made to it."""
 
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from app.errors import InvalidInputError, NotFoundError, TooLargeError
+from app.errors import ConflictError, InvalidInputError, NotFoundError, TooLargeError
 from app.events.chore import Chore
 from app.events.definition import Definition
 from app.events.gallery import Gallery
@@ -19,7 +20,11 @@ from app.events.storage.database import Database
 from app.events.storage.schema import filters
 from app.events.storage.state import (
     State,
+    advance,
+    mark_erased,
+    owe_erasure,
     put_definition,
+    read_definition,
 )
 from app.files import checked_name
 from app.geolocation.regions import Regions
@@ -37,6 +42,7 @@ from app.tweets.rows import Row
 type Refitter = Callable[[str, bool], None]
 
 _SMALL = 300  # tweets; refitting so few is quicker than starting a process
+_REST_FACTOR = 20  # erasing takes at most one part in this many of the time
 
 
 class Event:
@@ -53,20 +59,31 @@ class Event:
         self._snapshots = Snapshots()
         self._gallery = Gallery(self.database, self.scoring, settings)
         self.picture_work = Chore(self._work_off_pictures, f"scoring {self.name}'s pictures")
+        self._catching_up = Chore(self.settle, f"scoring {self.name}'s tweets")
+        self._erasing = Chore(self._erase_then_rest, f"erasing what {self.name} has deleted")
         self.database.migrate()
 
     @contextmanager
     def view(self) -> Iterator[View]:
+        """What a killed writer left unscored is scored first, or by a server meanwhile."""
+        if not self._refitter and self.state().has_unscored:
+            self.settle()
         with self.database.reading() as connection:
-            yield View(self.name, connection, self._snapshots)
+            view = View(self.name, connection, self._snapshots)
+            if self._refitter and view.state.has_unscored:
+                self._catching_up.start()
+            yield view
+
+    @property
+    def region(self) -> str | None:
+        with self.database.reading() as connection:
+            return read_definition(connection).region
 
     def resume(self) -> None:
         """Load the scores, and take up in the background whatever a stop left undone."""
         with self.view() as view:
-            is_behind = view.state.has_unscored or view.state.must_refit
             view.page(Listing())
-        if is_behind or self._gallery.has_pending():
-            self.picture_work.start()
+        self._catching_up.start()
 
     def overview(self) -> Overview:
         with self.view() as view:
@@ -80,9 +97,9 @@ class Event:
         result = Ingested()
         try:
             for rows in chunks:
-                ingest(self.database, self._gallery, rows, result)
+                ingest(self.database, self._gallery, rows, result, is_live=live)
                 if live:
-                    self.settle()
+                    self.settle(is_live=True)
         except InvalidInputError, TooLargeError:
             self.settle()  # what came before the damage is kept
             raise
@@ -147,15 +164,36 @@ class Event:
             self.scoring.refit(force=force)
 
     def forget(self, ids: Collection[str], users: Collection[str]) -> int:
-        """Remove tweets, and all that was learnt from them, from the database. Returns how many."""
-        with self.scoring.alone():
-            with self.database.writing() as connection:
-                removed = removal.forget(connection, ids, users)
-            self.scoring.refit()
-            self.database.purge()  # even if nothing matched: an earlier try may have been cut off
+        """Remove tweets and all that was learnt from them, and keep them out. Returns how many."""
+        with self.database.writing() as connection:
+            removed = removal.forget(connection, ids, users)
+        self.erase()  # even if nothing matched: an earlier try may have been cut off
         if not removed:
             raise NotFoundError(f"event {self.name!r} holds no tweet with that id or author")
         return removed
+
+    def allow(self, ids: Collection[str], users: Collection[str]) -> None:
+        """Let what was forgotten be added again."""
+        with self.database.writing() as connection:
+            if not removal.lift(connection, ids, users):
+                raise NotFoundError(f"event {self.name!r} has not forgotten that id or author")
+
+    def owe_erasure(self) -> None:
+        """For when its region forgets someone, whose home the event may have predicted."""
+        with self.database.writing() as connection:
+            owe_erasure(connection)
+
+    def erase(self) -> None:
+        """Take the traces of what was removed out of the models and the database's files."""
+        if not (then := self.state()).unerased:
+            return
+        with self.database.writing() as connection:
+            advance(connection, overhauls=1)
+        self._refit_if_due(then.size, wait=True)
+        with self.scoring.alone():
+            self.database.purge()
+        with self.database.writing() as connection:
+            mark_erased(connection, then)
 
     def save_filter(self, name: str, conditions: Conditions | None) -> None:
         """None deletes it."""
@@ -170,23 +208,46 @@ class Event:
             elif not existed:
                 raise NotFoundError(f"event {self.name!r} has no filter {name!r}")
 
-    def settle(self, *, wait: bool = False) -> None:
-        """Return once every stored tweet has scores. Refits and pictures may go on afterwards."""
+    def settle(self, *, wait: bool = False, is_live: bool = False) -> None:
+        """Return once every stored tweet has scores. Other work may go on afterwards."""
+        if (now := self.state()).unerased:
+            if now.size > _SMALL and (self._refitter or is_live):
+                self._erasing.start()
+            else:
+                self._try_erasing()
         with self.database.reading() as connection:
             now = State.read(connection)
             backlog = store.count_after(connection, now.scored)
-        size = now.fitted_tweets + now.new_tweets
         if now.must_refit:
-            if self._refitter and size > _SMALL:
-                # Scores for a large backlog would be thrown away at once.
-                self._refitter(self.name, wait or backlog >= size / 4)
-            else:
-                self.refit(force=False)
+            # Scores for a large backlog would be thrown away at once.
+            self._refit_if_due(now.size, wait=wait or backlog >= now.size / 4)
         if now.has_unscored:
             with self.database.writing() as connection:
                 self.scoring.catch_up(connection)
         if self._gallery.has_pending():
             self.picture_work.start()
+
+    def _try_erasing(self) -> None:
+        try:
+            self.erase()
+        except ConflictError:  # an export is still reading
+            self._erasing.start()
+
+    def _erase_then_rest(self) -> None:
+        """A stream has too many notices to rewrite the database for each."""
+        start = time.monotonic()
+        self._try_erasing()
+        time.sleep(_REST_FACTOR * (time.monotonic() - start))
+
+    def _refit_if_due(self, size: int, *, wait: bool) -> None:
+        if self._refitter and size > _SMALL:
+            self._refitter(self.name, wait)
+        else:
+            self.refit(force=False)
+
+    def state(self) -> State:
+        with self.database.reading() as connection:
+            return State.read(connection)
 
     def _work_off_pictures(self) -> None:
         self._gallery.work_off()

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from app.errors import InvalidInputError
 from app.tweets.record import Tweet, plain_handle
 from indexing.columns import Ints
 from indexing.posts import NOBODY
@@ -69,14 +70,30 @@ class Authors:
         return np.where((by_id != NOBODY) | is_someone_else, by_id, by_name)
 
 
-def are_by(users: Collection[str], signed: Sequence[Byline]) -> list[bool]:
-    """Which bylines, in time order, are of these people, under any handle or id they have had."""
-    authors, names = Authors.of(signed), set(map(plain_handle, users)) - {""}
-    theirs = set(authors.numbers([(user, None) for user in users]).tolist()) - {NOBODY}
+def named_by(users: Collection[str], signed: Sequence[Byline]) -> list[str | None]:
+    """For bylines in time order: which of these people each is, under any name of theirs."""
+    known = {plain_handle(name) for byline in signed for name in byline}
+    given = [_in_full(user, known) for user in users]
+    names = set(map(plain_handle, given)) - {""}
+    authors = Authors.of(signed)
+    numbers = authors.numbers([(name, None) for name in given]).tolist()
+    by_number = {
+        number: name for number, name in zip(numbers, given, strict=True) if number != NOBODY
+    }
     return [
-        number in theirs or not names.isdisjoint(map(plain_handle, byline))
+        by_number.get(number) or min(names.intersection(map(plain_handle, byline)), default=None)
         for byline, number in zip(signed, authors.numbers(signed).tolist(), strict=True)
     ]
+
+
+def _in_full(user: str, known: set[str]) -> str:
+    """On Mastodon, `ann` stands for ann@example.org if there is no other Ann."""
+    if (name := plain_handle(user)) in known:
+        return user
+    full = sorted(each for each in known if each.startswith(f"{name}@"))
+    if len(full) > 1:
+        raise InvalidInputError(f"user: say which {name!r}: {', '.join(full[:10])}")
+    return full[0] if full else user
 
 
 def _keys(kind: str, names: Iterable[str]) -> NDArray[np.uint64]:

@@ -1,5 +1,6 @@
 """Everything that is learnt from a set of geotagged tweets."""
 
+import copy
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +44,9 @@ class Model:
         self.centroids = frozenset(map(tuple, np.load(folder / "centroids.npy").tolist()))
         self.ranked = Ranked(backend)
         self._tweets, self._cells = backend.documents(TWEETS), backend.documents(CELLS)
-        self._credibility = Credibility.load(folder / "credibility", self.authors.count)
+        self._credibility: Credibility | None = Credibility.load(
+            folder / "credibility", self.authors.count
+        )
 
     @classmethod
     def build(
@@ -82,6 +85,12 @@ class Model:
         shutil.rmtree(folder / "older", ignore_errors=True)
         return cls(backend)
 
+    def unweighted(self) -> Self:
+        """The same, but every hit's vote counts alike."""
+        plain = copy.copy(self)
+        plain._credibility = None
+        return plain
+
     def answer(self, queries: Queries, options: LocateOptions) -> Answers:
         answers = self._by_method(queries, options)
         is_outside = self.footprint.excludes(queries.box)
@@ -107,7 +116,13 @@ class Model:
             return baseline.locate(self._cells, terms, similarity, explain=options.explain)
         similarity, top_n = options.similarity or vote.SIMILARITY, options.top_n or vote.TOP_N
         return vote.locate(
-            self._tweets, self._credibility, terms, similarity, top_n, explain=options.explain
+            self._tweets,
+            self._credibility,
+            terms,
+            similarity,
+            top_n,
+            min_share=options.min_share,
+            explain=options.explain,
         )
 
 

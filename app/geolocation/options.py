@@ -18,9 +18,12 @@ class RegionOptions(BaseModel):
 
 class LocateOptions(RegionOptions):
     method: Method | None = Field(
-        None, description="`ranked`, unless `top_n` or `similarity` is given: then `vote`."
+        None, description="`ranked`; or `vote`, if `top_n`, `min_share` or `similarity` is given."
     )
     top_n: TopN | None = Field(None, description="How many hits vote; 3 by default.")
+    min_share: float | None = Field(
+        None, ge=0, le=1, description="The share of hits that `vote` needs; over half by default."
+    )
     similarity: Similarity | None = Field(
         None, description="`idf` by default for `vote`, `lmd` for `baseline`."
     )
@@ -32,12 +35,14 @@ class LocateOptions(RegionOptions):
 
     @property
     def chosen_method(self) -> Method:
-        return self.method or (Method.VOTE if self.top_n or self.similarity else Method.RANKED)
+        is_about_votes = self.top_n or self.similarity or self.min_share is not None
+        return self.method or (Method.VOTE if is_about_votes else Method.RANKED)
 
     @model_validator(mode="after")
     def _refuse_what_would_be_ignored(self) -> Self:
         applies_to = {
             "top_n": [Method.VOTE],
+            "min_share": [Method.VOTE],
             "similarity": [Method.VOTE, Method.BASELINE],
             "min_confidence": [Method.RANKED],
         }

@@ -15,18 +15,16 @@ from app.errors import (
     UnreadableDataError,
 )
 from app.files import checked_name
-from app.geolocation.authors import are_by, bylines
+from app.geolocation.history import Counts, History, load_withdrawals, save_withdrawals
 from app.geolocation.model import MIN_TWEETS, Model, in_time_order, require_enough
 from app.geolocation.storage.backends import Backends, engine_errors
-from app.geolocation.storage.manifest import Manifest, bounding_box
+from app.geolocation.storage.manifest import Manifest
 from app.geolocation.storage.versions import Versions
 from app.settings import Settings
-from app.tweets.record import Tweet
+from app.tweets.notices import Notice
+from app.tweets.record import Tweet, box_around
 from indexing import jvm
 from indexing.backend import EngineError
-
-_SOURCE = "tweets.jsonl"
-_SOURCE_FIELDS = {"id", "user", "user_id", "created_at", "lat", "lon", "text", "is_retweet"}
 
 
 @dataclass(frozen=True)
@@ -50,10 +48,7 @@ class Region:
 @dataclass(frozen=True)
 class Change:
     manifest: Manifest
-    added: int = 0
-    updated: int = 0
-    removed: int = 0
-    without_geotag: int = 0
+    counts: Counts
 
 
 class Regions:
@@ -84,68 +79,72 @@ class Regions:
     def build(
         self,
         name: str,
-        tweets: Iterable[Tweet],
-        deleted: Collection[str] = (),
+        items: Iterable[Tweet | Notice],
         *,
         replace: bool = False,
         synthetic: bool = False,
     ) -> Change:
-        """`deleted` are ids to leave out, and may grow while the tweets are read."""
+        """What a region of this name has forgotten stays out."""
         with self._locked(name):
-            if self._versions(name).current() and not replace:
+            current = self._versions(name).current()
+            if current and not replace:
                 raise ConflictError(
                     f"region {name!r} exists; pass --replace to build it anew, or use region add"
                 )
-            geotagged, skipped = distinct_geotagged(tweets)
-            geotagged = {key: tweet for key, tweet in geotagged.items() if key not in deleted}
-            require_enough(len(geotagged), len(geotagged) + skipped)
-            manifest = self._write(name, geotagged.values(), synthetic=synthetic)
-        return Change(manifest, added=len(geotagged), without_geotag=skipped)
+            history = History(withdrawals=load_withdrawals(current)) if current else History()
+            counts = history.take(items)
+            require_enough(counts.added, counts.added + counts.without_geotag)
+            return Change(self._write(name, history, synthetic=synthetic), counts)
 
-    def add(self, name: str, tweets: Iterable[Tweet], deleted: Collection[str] = ()) -> Change:
-        """Add geotagged tweets; one whose key is already there replaces the old one."""
+    def add(self, name: str, items: Iterable[Tweet | Notice]) -> Change:
+        """Add geotagged tweets, update those that are there, and obey notices."""
         with self._locked(name):
-            before, kept = self.manifest(name), self._read(name, _source)
-            new, skipped = distinct_geotagged(tweets)
-            removed = len(kept.keys() & deleted)
-            if not new and not removed:
-                raise InvalidInputError(f"none of the {skipped:,} tweets has an exact geotag")
-            staying = [tweet for key, tweet in (kept | new).items() if key not in deleted]
-            require_enough(len(staying), len(staying))
-            manifest = self._write(name, staying, synthetic=before.synthetic)
-        updated = len(new.keys() & kept.keys())
-        return Change(manifest, len(new) - updated, updated, removed, without_geotag=skipped)
+            before, history = self.manifest(name), self._read(name, History.load)
+            counts = history.take(items)
+            if counts.added or counts.updated or counts.removed:
+                require_enough(len(history.tweets), len(history.tweets))
+                return Change(self._write(name, history, synthetic=before.synthetic), counts)
+            if counts.without_geotag and not counts.withheld:
+                raise InvalidInputError(
+                    f"none of the {counts.without_geotag:,} tweets has an exact geotag"
+                )
+            save_withdrawals(self._current(name), history.withdrawals)
+            return Change(before, counts)
 
     def forget(self, name: str, ids: Collection[str], users: Collection[str]) -> Change:
         """Rebuild without these tweets and these authors' tweets, and delete the older files."""
         with self._locked(name):
-            before, tweets = self.manifest(name), list(self._read(name, _source).values())
-            marked, unwanted = zip(tweets, are_by(users, bylines(tweets)), strict=True), set(ids)
-            kept = [tweet for tweet, theirs in marked if not theirs and tweet.id not in unwanted]
-            if len(kept) == len(tweets):
+            before, history = self.manifest(name), self._read(name, History.load)
+            counts = history.forget(ids, users)
+            if not counts.removed:
                 raise NotFoundError(f"region {name!r} holds no tweet with that id or author")
-            if len(kept) < MIN_TWEETS:
+            if len(history.tweets) < MIN_TWEETS:
                 raise ConflictError(
-                    f"nothing was forgotten: {len(kept)} tweets would remain, and a region needs "
-                    f"{MIN_TWEETS}. To remove them all, run: geosift region delete {name}"
+                    f"nothing was forgotten: {len(history.tweets)} tweets would remain, and a "
+                    f"region needs {MIN_TWEETS}. To remove them all, run: "
+                    f"geosift region delete {name}"
                 )
-            manifest = self._write(name, kept, synthetic=before.synthetic)
-        return Change(manifest, removed=len(tweets) - len(kept))
+            return Change(self._write(name, history, synthetic=before.synthetic), counts)
+
+    def allow(self, name: str, ids: Collection[str], users: Collection[str]) -> None:
+        """Let what was forgotten be added again."""
+        with self._locked(name):
+            withdrawals = self._read(name, load_withdrawals)
+            if not (lifted := withdrawals.forgotten_as(ids, users)):
+                raise NotFoundError(f"region {name!r} has not forgotten that id or author")
+            save_withdrawals(self._current(name), set(withdrawals) - lifted)
 
     def delete(self, name: str) -> None:
         with self._locked(name):
             self._current(name)
             self._versions(name).clear()
 
-    def _write(self, name: str, tweets: Iterable[Tweet], *, synthetic: bool) -> Manifest:
-        ordered = in_time_order(list(tweets))
+    def _write(self, name: str, history: History, *, synthetic: bool) -> Manifest:
+        ordered = in_time_order(list(history.tweets.values()))
         times = [tweet.created_at for tweet in ordered if tweet.created_at]
         with self._versions(name).writing() as folder, engine_errors():
             backend = self._backends.for_new(folder)
-            with (folder / _SOURCE).open("w", encoding="utf-8") as source:
-                for tweet in ordered:
-                    line = tweet.model_dump_json(include=_SOURCE_FIELDS, exclude_defaults=True)
-                    print(line, file=source)
+            history.save(folder, ordered)
             model = Model.build(backend, ordered)
             manifest = Manifest(
                 name=name,
@@ -154,7 +153,7 @@ class Regions:
                 tweets=len(ordered),
                 authors=model.authors.count,
                 cells=len(model.footprint),
-                bbox=bounding_box(ordered),
+                bbox=box_around((tweet.lon, tweet.lat) for tweet in ordered),
                 first_tweet_at=min(times, default=None),
                 last_tweet_at=max(times, default=None),
                 ranked=model.ranked.report,
@@ -218,22 +217,6 @@ class Regions:
         return Versions(self._root / checked_name("region", name))
 
 
-def distinct_geotagged(tweets: Iterable[Tweet]) -> tuple[dict[str, Tweet], int]:
-    """The last geotagged tweet of each key, and how many tweets had no geotag."""
-    geotagged, skipped = {}, 0
-    for tweet in tweets:
-        if tweet.lat is None:
-            skipped += 1
-        else:
-            geotagged[tweet.key] = tweet
-    return geotagged, skipped
-
-
 def _manifest(name: str, folder: Path) -> Manifest:
     """The folder names a region, so that a copied or renamed one answers under its new name."""
     return Manifest.load(folder).model_copy(update={"name": name})
-
-
-def _source(folder: Path) -> dict[str, Tweet]:
-    with (folder / _SOURCE).open("rb") as source:
-        return {tweet.key: tweet for tweet in map(Tweet.model_validate_json, source)}

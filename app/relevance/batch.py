@@ -1,10 +1,10 @@
 """Tweets as the columns that scorers read. An unknown number is NaN, and an unknown name None."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Self
+from datetime import UTC, datetime
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Batch(Columns):
     text: Texts
     verified_type: Texts
     created_at: Floats  # seconds since 1970
+    edited_at: Floats
     lat: Floats
     lon: Floats
     west: Floats
@@ -51,13 +52,29 @@ class Batch(Columns):
             [
                 (
                     *(t.key, t.user, t.user_id, t.text, t.verified_type, _seconds(t.created_at)),
-                    *(t.lat, t.lon, *(t.place_bbox or (None,) * 4), t.is_retweet),
+                    *(
+                        _seconds(t.edited_at),
+                        t.lat,
+                        t.lon,
+                        *(t.place_bbox or (None,) * 4),
+                        t.is_retweet,
+                    ),
                     *(t.followers_count, t.friends_count, t.statuses_count),
                     *(_seconds(t.account_created_at), t.verified, *_NOT_YET),
                 )
                 for t in tweets
             ]
         )
+
+    def tweets(self) -> list[Tweet]:
+        """As they were given, but for their pictures, and with their keys for ids."""
+        columns = {
+            "place_bbox": [tuple(box) if box[0] == box[0] else None for box in self.box.tolist()]
+        }
+        for name in Tweet.model_fields.keys() - {"images", *columns}:
+            columns[name] = listed(getattr(self, name), _moment if name.endswith("_at") else float)
+        rows = zip(*columns.values(), strict=True)
+        return [Tweet.model_construct(**dict(zip(columns, row, strict=True))) for row in rows]
 
     @property
     def box(self) -> Floats:
@@ -72,6 +89,17 @@ class Batch(Columns):
         """The author's id, or else handle, or else an empty string."""
         names = zip(self.user_id.tolist(), self.user.tolist(), strict=True)
         return [user_id or plain_handle(user) for user_id, user in names]
+
+
+def listed(column: Floats | Texts, show: Callable[[float], Any]) -> list[Any]:
+    """With None for NaN."""
+    if column.dtype == object:
+        return column.tolist()
+    return [show(value) if value == value else None for value in column.tolist()]
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
 
 
 def _seconds(time: datetime | None) -> float | None:

@@ -42,8 +42,10 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 class Content:
-    def __init__(self, stream: IO[bytes], encoding: str, limits: Settings) -> None:
-        self._limits = limits
+    def __init__(
+        self, stream: IO[bytes], encoding: str, limits: Settings, *, is_live: bool = False
+    ) -> None:
+        self._limits, self._is_live = limits, is_live
         # A second buffer would wait until it was full, and so hold up a live pipe.
         self._stream: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
         signature = self._stream.peek(4)[:4]
@@ -104,6 +106,8 @@ class Content:
 
     def rows(self, layout: Layout, kind: Kind | None = None) -> Iterator[Row]:
         """With their fields. `kind` is that of a text whose sender has said."""
+        if self._is_live and layout.is_positional and not self._binary:
+            return with_fields(read_delimited(self.lines(), layout, look_ahead=1), layout)
         match self._binary or kind or self.kind():
             case Kind.DELIMITED:
                 rows = read_delimited(self.lines(), layout)

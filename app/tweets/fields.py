@@ -22,11 +22,16 @@ def with_fields(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
     # Quicker for each row than the shared cache, which must weigh what it keeps.
     shape_of = functools.lru_cache(maxsize=256)(functools.partial(_shape, layout))
     for row in rows:
-        if not row.error and not row.deletes:
+        if not row.error and not row.notice:
             try:
                 row.fields = shape_of(tuple(row.columns)).fields_of(row.columns)
             except ValueError as error:
                 row.error = str(error)
+            if notices := row.fields.get("notices"):
+                if "is_private" in row.fields:
+                    yield Row(row.where, fields=row.fields, notice=notices[0])
+                    continue
+                yield from (Row(row.where, notice=each) for each in notices)
         yield row
 
 

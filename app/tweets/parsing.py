@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, tzinfo
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,19 +14,26 @@ from app.tweets.record import Tweet
 from app.tweets.rows import Row
 
 _BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
-_TIME_FIELDS = ("created_at", "account_created_at", "time")
+_TIME_FIELDS = ("created_at", "edited_at", "seen_at", "account_created_at", "time")
+_USUALLY_HANDLES = ("null", "nan")  # unless the table has them in other columns too
+_ROWS_TO_LEARN_BLANKS = 100
 _MAX_WAITING_ROWS = 200_000
 _validate = TypeAdapter(Tweet).validator.validate_python  # without a wrapper for each row
 
 
-def parse_rows(rows: Iterable[Row], conventions: Conventions, limits: Settings) -> Iterator[Row]:
-    """The rows in order, each with a tweet, an error or a deletion."""
+def parse_rows(
+    rows: Iterable[Row], conventions: Conventions, limits: Settings, *, is_live: bool = False
+) -> Iterator[Row]:
+    """The rows in order, each with a tweet, an error or a notice."""
     most = limits.max_text_chars
-    for row in tidy_rows(rows, conventions):
+    for row in tidy_rows(_with_odd_handles(rows), conventions, is_live=is_live):
+        if seen_at := row.fields.get("seen_at") if not row.error else None:
+            # The author's own app chose the other time.
+            row.fields["created_at"] = min(row.fields.get("created_at", seen_at), seen_at)
         if not row.fields.get("text") and isinstance(row.columns.get("error"), str):
             # It could not be read last time either.
             row.error = row.error or row.columns["error"] or None
-        if not row.error and not row.deletes:
+        if not row.error and not row.notice:
             try:
                 row.tweet = _validate(row.fields)
             except ValidationError as invalid:
@@ -36,21 +44,26 @@ def parse_rows(rows: Iterable[Row], conventions: Conventions, limits: Settings) 
         yield row
 
 
-def tidy_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
+def tidy_rows(
+    rows: Iterable[Row], conventions: Conventions, *, is_live: bool = False
+) -> Iterator[Row]:
     """The rows in order, with blank fields dropped and times parsed.
 
     From the first date like 03/04/2017, rows wait until another shows which number is the day.
+    Live rows never wait: until the order is known, they go on without such a date.
     """
     waiting: list[Row] = []
     day_first, zone = conventions.day_first, conventions.zone
     for row in rows:
         if day_first is None:
-            is_doubtful = False
+            doubtful = []
             for name in _TIME_FIELDS:
                 if (date := row.fields.get(name)) and times.starts_with_day_or_month(date):
                     day_first = times.shows_day_first(date) if day_first is None else day_first
-                    is_doubtful |= times.is_ambiguous(date)
-            if day_first is None and (waiting or is_doubtful):
+                    doubtful += [name] * times.is_ambiguous(date)
+            if day_first is None and is_live:
+                row.is_undated = bool([row.fields.pop(name) for name in doubtful])
+            elif day_first is None and (waiting or doubtful):
                 waiting.append(row)
                 if len(waiting) > _MAX_WAITING_ROWS:
                     break
@@ -67,17 +80,38 @@ def tidy_rows(rows: Iterable[Row], conventions: Conventions) -> Iterator[Row]:
         )
 
 
+def _with_odd_handles(rows: Iterable[Row]) -> Iterator[Row]:
+    """Marks each handle that is spelt like a blank, such as `null`, but is someone's."""
+    seen_as_blanks: set[str] = set()
+    for number, row in enumerate(rows):
+        user = row.fields.get("user")
+        is_odd = type(user) is str and user in _BLANKS and user.isalpha()
+        if is_odd or number < _ROWS_TO_LEARN_BLANKS:
+            cells = [cell for cell in row.columns.values() if cell in _USUALLY_HANDLES]
+            seen_as_blanks.update(cell for cell in cells if cell != user or cells.count(cell) > 1)
+        if is_odd:
+            is_vouched_for = "is_own" in row.fields or not _is_blank(row.fields.get("user_id"))
+            if is_vouched_for or (user in _USUALLY_HANDLES and user not in seen_as_blanks):
+                row.fields["user"] = _Handle(user)
+        yield row
+
+
+class _Handle(str):
+    """Never a blank, however it is spelt."""
+
+
+def _is_blank(value: Any) -> bool:
+    # NaN is how pandas writes a blank.
+    return value.strip() in _BLANKS if type(value) is str else value is None or value != value
+
+
 def _tidy(row: Row, day_first: bool | None, zone: tzinfo) -> Row:
     if row.error:
         return row
     fields = {
         name: value
         for name, value in row.fields.items()
-        if (
-            value.strip() not in _BLANKS or name == "text"
-            if type(value) is str
-            else value is not None and value == value  # NaN is how pandas writes a blank
-        )
+        if not _is_blank(value) or (name == "text" and type(value) is str)
     }
     if clock := fields.pop("clock", None):
         for name in fields.keys() & {"created_at", "time"}:

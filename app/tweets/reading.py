@@ -2,70 +2,87 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from app.errors import InvalidInputError
 from app.tweets.columns import TWEETS
 from app.tweets.containers.json_text import read_json_lines
 from app.tweets.content import Content, Kind
 from app.tweets.conventions import Conventions
+from app.tweets.fields import with_fields
+from app.tweets.notices import Notice, may_hold_notice
 from app.tweets.parsing import parse_rows
 from app.tweets.rows import Row
 from app.tweets.sources import Source
 from app.tweets.tally import Tally
 
-_DELETE = '"delete"'
+_ALIASES_KEPT = 100_000  # an event knows the older ones
+_LONGEST_TELLTALE = 200  # bytes
 
 
 def read_tweets(
     sources: Sequence[Source], conventions: Conventions, tally: Tally, image_dir: Path | None = None
 ) -> Iterator[Row]:
-    """The rows in order, each with a tweet, an error or a deletion."""
+    """The rows in order, each with a tweet, an error or a notice."""
     layout = TWEETS.choosing(conventions.chosen)
     for source in sources:
         if not source.is_pipe:  # a notice comes after its tweet, so look ahead
             with contextlib.suppress(InvalidInputError):
-                tally.deleted.update(_deletions(source))
+                for notice in _notices(source):
+                    tally.withdrawals.obey(notice)
 
     def read(source: Source, content: Content) -> Iterator[Row]:
         folder = image_dir or (source.path.parent if source.path else Path())
-        for row in parse_rows(content.rows(layout), conventions, source.limits):
+        rows = content.rows(layout)
+        for row in parse_rows(rows, conventions, source.limits, is_live=source.is_pipe):
             row.folder = folder
             yield row
 
-    return without_deleted(tally.counting(sources, read), tally)
+    return without_withdrawn(tally.counting(sources, read), tally)
 
 
-def without_deleted(rows: Iterable[Row], tally: Tally) -> Iterator[Row]:
+def without_withdrawn(rows: Iterable[Row], tally: Tally) -> Iterator[Row]:
+    ids_by_alias: LRUCache[str, str] = LRUCache(_ALIASES_KEPT)
     for row in rows:
         if row.tweet:
-            if row.tweet.id in tally.deleted:
+            if row.alias:
+                ids_by_alias[row.alias] = row.tweet.key
+            row.tweet = tally.withdrawals.admitted(row.tweet, row.alias)
+            if not row.tweet:
                 tally.removed += 1
                 continue
             tally.damaged_ids += row.tweet.has_damaged_id
-        elif row.deletes:
-            tally.deleted.add(row.deletes)
+            tally.undated += row.is_undated
+        elif row.notice:
+            if key := ids_by_alias.get(row.notice.subject):
+                row.notice = replace(row.notice, subject=key)
+            tally.withdrawals.obey(row.notice)
+            tally.private += "is_private" in row.fields
         yield row
 
 
-def _deletions(source: Source) -> Iterator[str]:
+def _notices(source: Source) -> Iterator[Notice]:
     with source.open() as content:
         kind = content.kind()
-    if kind in (Kind.JSON, Kind.JSON_LINES) and _may_delete(source):
+    if kind in (Kind.JSON, Kind.JSON_LINES) and _may_hold_notices(source):
         with source.open() as content:
-            notices = read_json_lines(
-                (line for line in content.lines() if _DELETE in line), source.limits
+            lines = (
+                each for each in content.lines() if may_hold_notice(each.encode(errors="replace"))
             )
-            rows = notices if kind is Kind.JSON_LINES else content.rows(TWEETS)
-            yield from (row.deletes for row in rows if row.deletes)
+            some = with_fields(read_json_lines(lines, source.limits), TWEETS)
+            rows = some if kind is Kind.JSON_LINES else content.rows(TWEETS)
+            yield from (row.notice for row in rows if row.notice)
 
 
-def _may_delete(source: Source) -> bool:
+def _may_hold_notices(source: Source) -> bool:
     """A look at the bytes is far quicker than decoding them. Those of UTF-16 have zeros."""
     with source.unpacked() as stream:
         edge = b""
         while block := stream.read1(2**20):
-            if _DELETE.encode() in edge + block or b"\0" in block:
+            if may_hold_notice(edge + block) or b"\0" in block:
                 return True
-            edge = block[-len(_DELETE) :]
+            edge = block[-_LONGEST_TELLTALE:]
     return False

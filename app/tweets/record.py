@@ -95,9 +95,12 @@ def _images(value: Any) -> Any:
 
 
 def box_around(corners: Iterable[Sequence[Any]]) -> list[float]:
-    """From longitudes and latitudes."""
-    lons, lats = zip(*(corner[:2] for corner in corners), strict=True)
-    return [edge(map(float, degrees)) for edge in (min, max) for degrees in (lons, lats)]
+    """The narrowest, from longitudes and latitudes. Across the antimeridian, west is above east."""
+    points = [(float(corner[0]), float(corner[1])) for corner in corners]
+    lons, lats = map(sorted, zip(*points, strict=True))
+    gaps = zip([lons[-1], *lons], lons, strict=False)
+    east, west = max(gaps, key=lambda gap: (gap[1] - gap[0]) % 360)
+    return [west, lats[0], east, lats[-1]]
 
 
 def _box(value: Any) -> Any:
@@ -124,6 +127,7 @@ class Tweet(BaseModel):
     user: Identifier | None = Field(None, description="The author's handle, with or without @.")
     user_id: Identifier | None = None
     created_at: AwareDatetime | None = None
+    edited_at: AwareDatetime | None = None
     lat: Latitude | None = Field(None, description="An exact geotag, never a place's centre.")
     lon: Longitude | None = None
     text: Annotated[str, BeforeValidator(_text)]

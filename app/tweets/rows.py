@@ -8,6 +8,7 @@ from typing import Any
 
 from app.errors import InvalidInputError, TooLargeError
 from app.settings import Settings
+from app.tweets.notices import Notice
 from app.tweets.record import Tweet
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -26,9 +27,15 @@ class Row:
     fields: dict[str, Any] = field(default_factory=dict)
     tweet: Tweet | None = None
     error: str | None = None
-    deletes: str | None = None  # in a stream's notice: the id of the tweet to remove
+    notice: Notice | None = None  # in place of a tweet
+    is_undated: bool = False  # its date was left out, since a pipe cannot wait to see its order
     page_keys: Collection[str] = ()  # those of the JSON object that listed it
     folder: Path | None = None  # where its pictures' files are; None if it may name no file
+
+    @property
+    def alias(self) -> str | None:
+        """What a delete notice will call the tweet, if not its id."""
+        return self.fields.get("alias")
 
     @property
     def problem(self) -> str:

@@ -40,7 +40,7 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[Content]:
         with self.unpacked() as stream:
-            yield Content(stream, self.encoding, self.limits)
+            yield Content(stream, self.encoding, self.limits, is_live=self.is_pipe)
 
     @contextmanager
     def unpacked(self) -> Iterator[Any]:

@@ -9,6 +9,7 @@ from app.tweets.content import Content
 from app.tweets.record import mend_text
 from app.tweets.rows import CutShortError, Row
 from app.tweets.sources import Source
+from app.tweets.withdrawals import Withdrawals
 
 PROBLEMS_KEPT, _PROBLEMS_SHOWN = 100, 5
 
@@ -20,7 +21,9 @@ class Tally:
     bad: int = 0
     damaged_ids: int = 0
     removed: int = 0
-    deleted: set[str] = field(default_factory=set)  # the ids in delete notices
+    private: int = 0
+    undated: int = 0
+    withdrawals: Withdrawals = field(default_factory=Withdrawals)  # by the notices read
     problems: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
@@ -57,6 +60,13 @@ class Tally:
             )
         if self.removed:
             notes.append(f"{self.removed:,} tweets were left out, since a notice deletes them")
+        if self.private:
+            notes.append(f"{self.private:,} posts were left out, since they are not public")
+        if self.undated:
+            notes.append(
+                f"{self.undated:,} tweets have no time, since day and month could be either way "
+                "round; pass --day-first or --month-first"
+            )
         return notes
 
     def _count(self, source: Source, rows: Iterator[Row]) -> Iterator[Row]:

@@ -8,6 +8,7 @@ const FAILURES_ALLOWED = 4;
 const OFFLINE_ZOOM = 12; // any closer, and there would be nothing to see
 const RETRY_MS = 300_000;
 const LEFT_OUT = ["Antarctica", "United States of America"]; // the states have a finer coast
+const MOST_OF_THE_WORLD = [-130, -35, 110, 60];
 let atlas = null;
 
 export class BaseMap {
@@ -45,12 +46,19 @@ export class BaseMap {
     });
   }
 
-  // W,S,E,N of the screen and a margin, within the range that the API takes.
+  // Across the antimeridian, a box's west is above its east.
+  fitBox(box) {
+    const [west, south, east, north] = box ?? MOST_OF_THE_WORLD;
+    this.fit([
+      [south, west],
+      [north, east < west ? east + 360 : east],
+    ]);
+  }
+
+  // W,S,E,N of the screen and a margin.
   box(margin = 0) {
     const bounds = this.map.getBounds().pad(margin);
-    const wrap = (lon) => L.Util.wrapNum(lon, [-180, 180], true);
-    const isWhole = bounds.getEast() - bounds.getWest() >= 360;
-    const [west, east] = isWhole ? [-180, 180] : [bounds.getWest(), bounds.getEast()].map(wrap);
+    const [west, east] = [bounds.getWest(), bounds.getEast()];
     const edges = [west, Math.max(bounds.getSouth(), -90), east, Math.min(bounds.getNorth(), 90)];
     return edges.map((degrees) => degrees.toFixed(5)).join();
   }

@@ -92,7 +92,7 @@ def test_a_429_is_waited_out_or_else_reported(shared, opensearch):
         assert ask(regions.open("busy"), text, {"method": "baseline"}) == expected
     with overloaded(opensearch) as relieve:
         threading.Timer(3, relieve).start()
-        assert regions.forget("busy", ["v1"], []).removed == 1
+        assert regions.forget("busy", ["v1"], []).counts.removed == 1
 
 
 def test_one_refused_document_is_an_error(shared):

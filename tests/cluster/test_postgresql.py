@@ -3,7 +3,7 @@ import pytest
 from app.errors import ConflictError, UnavailableError
 from app.events.catalog import Events
 from app.events.reading.filters import Listing
-from tests.events.test_changes import PLAIN
+from tests.events.conftest import PLAIN
 from tests.samples import STORM, add, listed
 
 

@@ -6,7 +6,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from app.demo.storm import LANDFALL, TERMS, synthetic_track, synthetic_weather
+from app.demo.storm import TERMS, synthetic_track, synthetic_weather
 from app.errors import ConflictError, NotFoundError, UnreadableDataError
 from app.events.catalog import Events
 from app.events.definition import Definition
@@ -14,14 +14,10 @@ from app.events.fit import Learnt
 from app.events.reading.filters import Listing
 from app.events.storage.schema import metadata
 from app.tweets.record import Tweet
+from benchmarks.harness import wait_until
+from tests.events.conftest import PLAIN
+from tests.files import CASES, lines, read, read_track, read_weather
 from tests.samples import BAKERY, HARBOUR, STORM, add, listed, village
-
-PLAIN = Definition(terms=TERMS, text_model="word2vec")
-
-
-@pytest.fixture
-def event(events):
-    return events.create("e", PLAIN)
 
 
 @pytest.mark.embedded_only
@@ -131,29 +127,6 @@ def test_short_reports_without_authors_are_not_copies(event):
     assert len(listed(event, duplicates=False)) == 2
 
 
-@pytest.mark.parametrize("model", ["word2vec", "semantic"])
-def test_forget_leaves_no_trace_on_disk(events, encoder, traces, model):
-    marks = (b"qqzzxxvv", b"hiddenhandle")
-    event = events.create("e", Definition(terms=TERMS, text_model=model))
-    secrets = [
-        Tweet(user="HiddenHandle", created_at=LANDFALL, text=f"odessa qqzzxxvv is on fire {n}")
-        for n in range(12)
-    ]
-    add(event, STORM[500:1000] + secrets)
-    assert len(traces(*marks)) == 2
-    assert event.forget([], ["@hiddenhandle"]) == 12
-    assert (traces(*marks), len(listed(event))) == (set(), 500)
-    with pytest.raises(NotFoundError):
-        event.forget(["absent"], [""])
-
-
-def test_forgetting_an_id_spares_the_next_owner_of_its_handle(event):
-    signed = [("ann", "1"), ("anna", "1"), ("ann", "2")]
-    add(event, [Tweet(user=user, user_id=key, text=f"by {user}{key}") for user, key in signed])
-    assert event.forget([], ["1"]) == 2
-    assert [tweet["user_id"] for tweet in listed(event)] == ["2"]
-
-
 def test_an_event_stops_using_what_its_region_has_forgotten(events, regions):
     regions.build("village", village())
     event = events.create("e", PLAIN.model_copy(update={"region": "village"}))
@@ -255,3 +228,58 @@ def test_new_weather_gives_the_scores_that_a_full_refit_would(events):
     rescored = listed(event)
     event.refit()
     assert before != rescored == listed(event)
+
+
+def test_what_a_killed_add_stored_is_listed_with_no_repair(fresh, events, monkeypatch):
+    for name in "ab":
+        event = events.create(name, PLAIN)
+        monkeypatch.setattr(event, "settle", lambda: None)
+        add(event, STORM[:100])
+    assert len(fresh.run("event", "export", "a").splitlines()) == 100
+    with fresh.serving() as client:
+        assert client.get("/v1/events/b/tweets").json()["hint"].endswith("being scored.")
+        wait_until(lambda: client.get("/v1/events/b/tweets").json()["total"] == 100)
+
+
+@pytest.mark.parametrize("model", ["word2vec", "semantic"])
+def test_no_one_tweet_stops_an_event(events, encoder, model):
+    event, chance = events.create("e", Definition(terms=TERMS, text_model=model)), random.Random(0)
+    pieces = [
+        *"&#;@<>\"'\\%_…\u0301\u200d\ud83d٣²ß水 \n",
+        "RT @a: ",
+        "http",
+        "<![",
+        "flood",
+        "9" * 4_400,
+    ]
+    texts = ["&#" + "9" * 4_400, "#" + "a" * 20_000, "@a " * 8_000, "water " * 4_000]
+    texts += ["".join(chance.choices(pieces, k=5)) for _ in range(150)]
+    times = ["1840-01-01", "2199-01-01", None]
+    posts = [
+        {"text": text, "created_at": chance.choice(times), "lat": 90, "lon": 180} for text in texts
+    ]
+    posts += [{"content": text, "account": {"acct": text[:9]}, "reblog": None} for text in texts]
+    result = event.add([read(lines(*posts))])
+    event.update(track=synthetic_track())
+    add(event, [Tweet(id="after", text="odessa")])
+    assert (result.rejected, len(listed(event))) == (0, result.added + 1)
+
+
+def test_a_later_reading_corrects_its_hour_and_isd_lite_means_the_same_hour(events):
+    def wind_after(content, name=""):
+        event.update(weather=read_weather(content, name, station_at="25.788,-80.317"))
+        return [(tweet["wind_mph"], tweet["rain_in"]) for tweet in listed(event)]
+
+    event = events.create(
+        "e", PLAIN, read_track("time,lat,lon\n2017-09-10,24,-81\n2017-09-11,27,-82\n")
+    )
+    add(event, [Tweet(text="a", created_at="2017-09-10T12:55Z", lat=25.788, lon=-80.317)])
+    assert wind_after((CASES / "722020-12839-2017").read_bytes()) == [(44.7, 1)]
+    assert wind_after((CASES / "iem-same-report.csv").read_bytes()) == [(44.9, 1)]
+    assert wind_after("time,wind_mph\n2017-09-10T12:56,20\n2017-09-10T12:20,25\n") == [(25, 1)]
+
+
+def test_a_fix_without_radii_takes_them_from_those_around_it(events):
+    event = events.create("e", PLAIN, read_track((CASES / "atcf-missing-radii.dat").read_bytes()))
+    with event.view() as view:
+        assert view.track()[1].radii_km[::4] == pytest.approx([358.05, 179.03, 89.51], abs=0.01)

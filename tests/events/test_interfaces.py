@@ -6,9 +6,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from app.demo.storm import synthetic_track, synthetic_weather
+from app.events.report.page import render
 from benchmarks.harness import Geosift, wait_until, write
 from tests.interfaces.test_problems import assert_problem
-from tests.samples import STORM, add, listed
+from tests.samples import STORM, add, listed, without
 
 CREATE = ("event", "create", "e", "--terms", "odessa,hurricane", "--text-model", "word2vec")
 URL = "/v1/events/e"
@@ -151,3 +152,12 @@ def test_the_report_has_every_analysis_and_keeps_text_as_text(fresh, events, tmp
         *("Figure 10a", "Figures 8", "Figure 11"),
     ]
     assert "<b>" not in page
+
+
+def test_the_report_says_only_what_follows_from_the_data(event):
+    event.update(track=synthetic_track())
+    assert "The event has no tweets." in render(event)
+    add(event, without(STORM[600:800], "followers_count"))
+    page = render(event)
+    assert ("wind/distance" in page, "rain/" in page, "and rain" in page) == (True, False, False)
+    assert "none has a user score" in page

@@ -44,3 +44,25 @@ def test_a_failing_geocoder_does_not_give_its_key_away(host):
     with pytest.raises(UnavailableError, match=r"^the geocoder failed \(HTTPStatusError\)$"):
         Geocoder(f"{host.url}/v1/?key=secret").address(1, 2)
     assert list(host.hits) == ["/v1/reverse?key=secret&lat=1&lon=2&format=json"]
+
+
+def test_the_antimeridian_is_no_edge(fresh, event, send):
+    send("twitter-place-dateline.jsonl")
+    send("text,lat,lon\nwest,-16.8,179.5\neast,-16.8,-179.5\n")
+    with fresh.serving() as client:
+
+        def get(route, query=""):
+            return (
+                client.get(f"/v1/events/e/{route}?{query}&sort=arrival").raise_for_status().json()
+            )
+
+        placed = get("tweets")["tweets"][0]
+        assert placed["place_bbox"] == [179.9, -16.9, -179.9, -16.7]
+        assert (abs(placed["lon"]), round(placed["radius_km"])) == (180, 15)
+        assert get("map")["extent"] == [179.5, -16.8, -179.5, -16.8]
+        for box in ("179,-17,-179,-16", "179,-17,181,-16", "-541,-17,-539,-16", "-200,-17,200,-16"):
+            assert (
+                get("tweets", f"bbox={box}")["total"] == get("map", f"view={box}")["in_view"] == 3
+            )
+        assert get("tweets", "near=-16.8,180.5&within_km=5")["tweets"][0]["text"] == "east"
+        assert client.get("/v1/places/nearest?lat=21.3&lon=202.14").json()["area"] == "HI"

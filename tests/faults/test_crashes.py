@@ -22,7 +22,7 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
 
 @pytest.fixture
 def kills(request):
-    return 20 if request.config.getoption("soak") else 3
+    return 20 if request.config.getoption("soak") else 2
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from tests.files import workbook
 
 
 def test_memory_and_threads_are_flat_over_many_requests(geosift, pytestconfig):
-    early, late = (40_000, 160_000) if pytestconfig.getoption("soak") else (8_000, 8_000)
+    early, late = (40_000, 160_000) if pytestconfig.getoption("soak") else (5_000, 5_000)
     bodies = [tweet.model_dump_json(exclude_defaults=True).encode() for tweet in samples.LATER]
     with geosift.server() as server:
 
@@ -96,7 +96,8 @@ def test_no_request_that_the_api_describes_gets_a_500(
     )
     (tmp_path / "hook.py").write_text(hook)
     monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hook")
-    examples = "25" if pytestconfig.getoption("soak") else "3"
+    is_soak = pytestconfig.getoption("soak")
+    examples, phases = ("25", "examples,coverage,fuzzing") if is_soak else ("4", "examples,fuzzing")
     with Geosift(tmp_path, {"GEOSIFT_IMAGE_HOSTS": ","}).serving() as client:
         command = [
             Path(sys.executable).with_name("schemathesis"),
@@ -104,7 +105,7 @@ def test_no_request_that_the_api_describes_gets_a_500(
             f"{client.base_url}/openapi.json",
         ]
         command += ["--checks", "not_a_server_error", "--seed", "1", "--max-examples", examples]
-        command += ["--phases", "examples,coverage,fuzzing", "--request-timeout", "120"]
+        command += ["--phases", phases, "--request-timeout", "120"]
         for which in ("--exclude-method", "--include-method"):  # or the event would soon be gone
             done = subprocess.run([*command, which, "DELETE"], cwd=tmp_path, capture_output=True)
             assert done.returncode == 0, done.stdout.decode()

@@ -7,10 +7,8 @@ from scipy.stats import ttest_rel
 from app.geolocation import metrics
 from app.geolocation.evaluation import splitting
 from app.geolocation.evaluation.statistics import by_author, paired_p_value
-from benchmarks.harness import REAL_DATA, write
+from benchmarks.harness import write
 from tests.samples import HISTORY, village
-
-PHILADELPHIA = REAL_DATA / "cities" / "philadelphia"
 
 
 def test_quality_is_over_the_answered_tweets():
@@ -72,11 +70,3 @@ def test_evaluate_prints_the_papers_table_and_draws(fresh, tmp_path):
 def test_evaluate_copes_with_a_handful_of_tweets(fresh, tmp_path):
     results = json.loads(fresh.run("evaluate", write(tmp_path / "t.jsonl", village(14)), "--json"))
     assert (results["test_tweets"], results["with_author"]["acc_1km"]["value"]) == (2, 1)
-
-
-@pytest.mark.skipif(not PHILADELPHIA.is_dir(), reason="needs the real data")
-def test_philadelphias_accuracy_holds(fresh):
-    files = [PHILADELPHIA / "history.csv.gz", "--test", PHILADELPHIA / "later.csv.gz"]
-    results = json.loads(fresh.run("evaluate", *files, "--json"))
-    assert results["with_author"]["acc_1km"]["value"] >= 0.689 - 0.02
-    assert results["text_only"]["acc_1km"]["value"] >= 0.437 - 0.02

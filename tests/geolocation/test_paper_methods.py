@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -49,6 +51,12 @@ def test_the_winner_must_hold_more_than_half_of_n(village, text, top_n, reason):
     assert ask(village, text, {"top_n": top_n})["reason"] == reason
 
 
+@pytest.mark.parametrize(("min_share", "reason"), [(0, None), (0.5, None), (0.51, "no_majority")])
+def test_min_share_takes_the_place_of_the_majority(village, min_share, reason):
+    options = {"top_n": 4, "min_share": min_share}
+    assert ask(village, "note0 note3 note1 note2", options)["reason"] == reason
+
+
 def test_the_held_out_tweets_are_indexed_afterwards(village):
     assert km_from(CHAPEL, ask(village, "note29", {"top_n": 1})) < 1
 
@@ -64,6 +72,9 @@ def test_a_credible_minority_blocks_a_misleading_majority(regions):
     assert [hit["weight"] for hit in found["explanation"]["hits"]] == [0, 0, 1]
     assert [cell["votes"] for cell in found["explanation"]["tally"]] == [1, 2]
     assert found["reason"] == "no_majority"
+    assert km_from(HARBOUR, ask(regions.open("r"), "gale", {"min_share": 0})) < 1
+    unweighted = replace(regions.open("r"), model=regions.open("r").model.unweighted())
+    assert km_from(BAKERY, ask(unweighted, "gale", {"min_share": 0})) < 1
 
 
 def test_voting_trades_recall_for_accuracy_as_in_the_paper(city):

@@ -22,7 +22,7 @@ def stored(tmp_path):
 def test_only_exact_geotags_train(regions):
     others = [Tweet(text="a", place_bbox=(1, 2, 3, 4)), Tweet(text="b", lat=0, lon=0)]
     change = regions.build("r", village() + others)
-    assert (change.manifest.tweets, change.without_geotag) == (30, 2)
+    assert (change.manifest.tweets, change.counts.without_geotag) == (30, 2)
 
 
 def test_too_few_tweets_say_what_a_region_needs(regions):
@@ -49,7 +49,7 @@ def test_add_upserts_by_id(regions):
     regions.build("r", village())
     moved = village()[0].model_copy(update={"lat": CHAPEL[0], "lon": CHAPEL[1]})
     change = regions.add("r", [moved, SECRET])
-    assert (change.added, change.updated, change.manifest.tweets) == (1, 1, 31)
+    assert (change.counts.added, change.counts.updated, change.manifest.tweets) == (1, 1, 31)
     assert km_from(CHAPEL, ask(regions.open("r"), "note0", {"top_n": 1})) < 1
 
 
@@ -58,7 +58,7 @@ def test_forget_leaves_no_trace_on_disk(regions, traces, ids, users):
     marks = (b"qqzzxxvv", b"hiddenhandle", b'"31337"')
     regions.build("r", [*village(), SECRET])
     assert len(traces(*marks)) == 3
-    assert regions.forget("r", ids, users).removed == 1
+    assert regions.forget("r", ids, users).counts.removed == 1
     assert traces(*marks) == set()
     assert regions.open("r").model.search("qqzzxxvv", SearchOptions()) == []
 

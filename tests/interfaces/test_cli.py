@@ -129,8 +129,8 @@ def test_help_imports_nothing_heavy():
     assert {"numpy", "pydantic", "fastapi", "jnius"}.isdisjoint(modules)
 
 
-def test_the_demo_prints_curl_lines_that_work_even_offline(tmp_path):
-    offline = Geosift(tmp_path, {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
+def test_the_demo_prints_curl_lines_that_work_even_offline(demo_home, tmp_path):
+    offline = Geosift(demo_home, {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
     with offline.start(
         "demo", "--port", "0", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as demo:

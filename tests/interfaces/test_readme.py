@@ -12,7 +12,7 @@ import pytest
 
 from app.demo.storm import synthetic_track
 from app.tweets.writing import write_csv
-from benchmarks.harness import write
+from benchmarks.harness import Geosift, write
 from tests.samples import HISTORY, LATER, STORM
 
 ROOT = Path(__file__).parents[2]
@@ -39,8 +39,8 @@ def test_make_knows_every_target():
         subprocess.run(["make", "--dry-run", line.split()[1]], cwd=ROOT, check=True)
 
 
-def test_the_requests_to_the_demo(fresh, shell, encoder):
-    with fresh.apart.serving("demo") as client:
+def test_the_requests_to_the_demo(demo_home, shell, encoder):
+    with Geosift(demo_home).serving("demo") as client:
         address = client.base_url.netloc.decode()
         located, impact = (
             json.loads(shell(line.replace("localhost:8000", address))) for line in examples("curl")

@@ -86,8 +86,8 @@ def test_several_storms_are_never_joined():
 
 
 HISTORY = "USAF,WBAN,STATION NAME,ICAO,LAT,LON\n012345,00007,HERE,KXYZ,+25.500,-080.25\n"
-ISD_LITE = """2030 06 01 12   233   150 10212   110   100     4   254 -9999
-2030 06 01 13   233   150 10212   110 -9999     4 -9999    30
+ISD_LITE = """2030 06 01 13   233   150 10212   110   100     4   254 -9999
+2030 06 01 14   233   150 10212   110 -9999     4 -9999    30
 """
 LCD = """\
 STATION,DATE,REPORT_TYPE,HourlyPrecipitation,HourlyStationPressure,HourlyWindSpeed,REM,REPORT_TYPE
@@ -118,7 +118,8 @@ WEATHER = {
 @pytest.mark.parametrize("content", WEATHER.values(), ids=WEATHER)
 def test_every_format_gives_the_same_weather(content):
     [reading] = read_weather(content, "012345-00007-2030.gz", [HISTORY])
-    assert (reading.time, reading.lat, reading.lon) == (NOON, 25.5, -80.25)
+    assert NOON <= reading.time < NOON.replace(hour=13)
+    assert (reading.lat, reading.lon) == (25.5, -80.25)
     assert (reading.wind_mph, reading.rain_in) == pytest.approx((22.37, 1), abs=0.01)
 
 

@@ -2,19 +2,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from app.demo.storm import TERMS
 from app.relevance.batch import Batch
 from app.relevance.tag import Tag
 from app.relevance.text.hazards import Hazard, criteria_for
 from app.relevance.text.semantic import Semantic
-from app.relevance.text.tags import tags_of
-from app.relevance.text.templates import Templates, fingerprint
+from app.relevance.text.tags import _HINT, _REPORTS, tags_of
+from app.relevance.text.templates import Templates
 from app.relevance.text.terms import mention
 from app.relevance.text.word2vec import DailyWord2Vec, Formula, likeness
 from app.tweets.record import Tweet
 from tests.samples import STORM
 
+PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz '/"
 RELATED = [
     "Trees down and the roof is torn off after the storm",
     "We evacuated to the shelter",
@@ -98,6 +101,10 @@ def test_word2vec_has_a_model_a_day_and_repeats_from_its_seed():
         ("Closed due to flooding on Route 9 #traffic", Tag.FLOOD),
         ("Big oak came down on the fence", Tag.DESTRUCTION),
         ("Bridge is closed", Tag.DESTRUCTION),
+        ("Hay árboles caídos", Tag.DESTRUCTION),
+        ("ARBOL CAIDO y apagón", Tag.DESTRUCTION | Tag.POWER),
+        ("Muchos daños", Tag.DESTRUCTION),
+        ("Danos tu opinión", 0),
         ("#NoPower", Tag.POWER),
         ("Trapped in the attic, please send help", Tag.HELP),
         ("No damage and we never lost power", 0),
@@ -112,6 +119,16 @@ def test_tags(text, tags):
     assert tags_of([text]) == tags
 
 
+@pytest.mark.parametrize("tag", _REPORTS)
+@given(data=st.data())
+def test_every_pattern_can_match(tag, data):
+    words = data.draw(
+        st.from_regex("|".join(_REPORTS[tag]), fullmatch=True, alphabet=PLAIN_LETTERS)
+    )
+    assert _HINT.search(words)
+    assert "".join(_REPORTS[tag]).isascii()  # texts are folded before they are matched
+
+
 def test_a_template_is_learnt_from_its_author():
     roads = ["Elm", "Oak", "Pine", "Bay", "Key", "Hill", "Cove", "Dune", "Reef", "Gulf"]
     bot = batch(
@@ -122,12 +139,3 @@ def test_a_template_is_learnt_from_its_author():
     texts = ["Slow traffic on Palm near exit 77, delay 2 mins", "Our feed is back after a break"]
     assert templates.are_automated(batch(texts, user="bot")).tolist() == [True, False]
     assert not templates.are_automated(batch(texts, user="ann")).any()
-
-
-def test_copies_share_a_fingerprint_but_neighbours_do_not():
-    long = "Water is over the sea wall at the north end of Heron Street "
-    long += "and the police have now closed the whole road"
-    copies = [f"{long} https://t.co/a", f"RT @Ann: {long[:100]}…", f"{long.upper()}! via @ann"]
-    assert len({fingerprint(text, str(n)) for n, text in enumerate(copies)}) == 1
-    assert fingerprint("Power is out", "ann") == fingerprint("RT @Ann: Power is out", "bob")
-    assert fingerprint("Power is out", "ann") != fingerprint("Power is out", "bob")

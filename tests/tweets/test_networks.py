@@ -21,7 +21,7 @@ V1 = {
 
 
 def tweets(*objects):
-    return [row.tweet for row in read("\n".join(map(json.dumps, objects))) if not row.deletes]
+    return [row.tweet for row in read("\n".join(map(json.dumps, objects))) if not row.notice]
 
 
 def test_version_1():
@@ -182,3 +182,16 @@ def test_a_position_that_geosift_predicted_never_comes_back_as_a_geotag():
         located | {"input_lat": 5, "input_lon": 6},
     )
     assert [tweet.lat for tweet in found] == [1, None, None, 5]
+
+
+@pytest.mark.parametrize(
+    ("content", "users"),
+    [
+        ("user,text\nnull,a\nnan,b\nNA,c\nNULL,d\n\\N,e\n", ["null", "nan", None, None, None]),
+        ("user,lat,text\nann,nan,a\nnan,,b\nnull,null,c\n", ["ann", None, None]),
+        ("user,user_id,text\nNA,7,a\nNA,NA,b\n", ["NA", None]),
+        ('{"text": "a", "user": {"screen_name": "null"}}', ["null"]),
+    ],
+)
+def test_a_handle_is_told_from_a_tables_mark_for_nothing(content, users):
+    assert [row.tweet.user for row in read(content)] == users

@@ -77,7 +77,7 @@ def test_a_document_reads_the_same_wherever_its_pieces_end(pairs, size, indent):
 def test_no_object_harms_the_tweet_after_it(shape, fields):
     rows = read(json.dumps(shape | fields) + '\n{"text": "last"}\n')
     assert rows[-1].tweet.text == "last"
-    assert all(row.tweet or row.error or row.deletes for row in rows)
+    assert all(row.tweet or row.error or row.notice for row in rows)
 
 
 @given(st.sampled_from(["", "id,text\n", "text\tlat\tlon\n", "["]), st.lists(TEXT, max_size=9))

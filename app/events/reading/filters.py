@@ -2,14 +2,16 @@
 
 import re
 import time
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.events.definition import comma_separated
 from app.tweets.times import is_ambiguous, parse_time
+from indexing.boxes import wrapped
 
 SCORES = ("geo", "text", "user", "image")
+_FURTHEST_LON = 3_600
 _AGO = re.compile(r"(\d{1,6}(?:\.\d+)?)([mhd])")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400}
 _LOST_PLUS = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)")  # in a URL, a bare + becomes a space
@@ -39,10 +41,25 @@ def _degrees(*limits: int) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _on_the_globe(box: list[float]) -> list[float]:
+    """A map that has been panned around the world goes on counting past 180."""
+    west, south, east, north = box
+    if south > north:
+        raise ValueError("south is above north; the order is W,S,E,N")
+    if east - west >= 360:
+        return [-180, south, 180, north]
+    return [wrapped(west), south, wrapped(east), north]
+
+
 Minimum = Annotated[float, Field(ge=0, le=100)]
 Moment = Annotated[str, AfterValidator(_moment)]
 Commas = BeforeValidator(comma_separated)
-Box = Annotated[list[float], Commas, _degrees(180, 90, 180, 90)]
+Box = Annotated[
+    list[float],
+    Commas,
+    _degrees(_FURTHEST_LON, 90, _FURTHEST_LON, 90),
+    AfterValidator(_on_the_globe),
+]
 TagName = Literal["flood", "wind", "destruction", "power", "help"]
 Sort = Literal[
     "created_at", "-created_at", "geo_score", "-geo_score", "text_score", "-text_score",
@@ -61,10 +78,13 @@ class Conditions(BaseModel):
     min_image: Minimum | None = None
     tag: Annotated[list[TagName], Commas] | None = Field(None, description="Any of these.")
     q: str | None = Field(
-        None, pattern=r"\w|^\s*$", max_length=500, description="All of these words."
+        None,
+        pattern=r"\w|^\s*$",
+        max_length=500,
+        description='Words, "phrases" and @authors, with OR and -minus.',
     )
     bbox: Box | None = Field(None, description="W,S,E,N.")
-    near: Annotated[list[float], Commas, _degrees(90, 180)] | None = Field(
+    near: Annotated[list[float], Commas, _degrees(90, _FURTHEST_LON)] | None = Field(
         None, description="LAT,LON."
     )
     within_km: float | None = Field(None, gt=0, le=20_100, description="Of `near`; 10 by default.")
@@ -75,12 +95,6 @@ class Conditions(BaseModel):
     ) = None
     automated: bool | None = Field(None, description="Only template posts, or none of them.")
     duplicates: bool | None = Field(None, description="false leaves out retweets and near copies.")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.bbox and self.bbox[1] > self.bbox[3]:
-            raise ValueError("bbox: south is above north; the order is W,S,E,N")
-        return self
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(include=set(Conditions.model_fields), exclude_none=True)

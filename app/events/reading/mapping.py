@@ -141,5 +141,9 @@ def _named(kinds: Iterable[Enum], counts: NDArray[np.intp]) -> dict[str, int]:
 
 def _extent(lat: Floats, lon: Floats) -> list[float]:
     """A few tweets from afar would shrink the rest to a dot."""
-    edges = np.quantile([lon, lat], [0.01, 0.99], axis=1, method="nearest")
-    return edges.ravel().tolist()
+    (west, east), (past_west, past_east), (south, north) = np.quantile(
+        [lon, lon % 360, lat], [0.01, 0.99], axis=1, method="nearest"
+    ).T
+    if past_east - past_west < east - west - 1:  # they lie about the antimeridian
+        west, east = past_west, past_east
+    return [boxes.wrapped(west), south, boxes.wrapped(east), north]

@@ -8,6 +8,8 @@ from app.errors import InvalidInputError
 from app.events.positions import Source
 from app.events.reading.filters import SCORES, Conditions, seconds_of
 from app.events.reading.snapshot import Snapshot
+from app.events.search import query
+from app.events.search.tokens import Tokens
 from app.relevance.tag import Tag
 from indexing import boxes
 from indexing.columns import Ints, Mask
@@ -16,7 +18,9 @@ from indexing.sphere import distance_km
 _NEAR_KM = 10
 
 
-def masks(snapshot: Snapshot, wanted: Conditions, search: Callable[[str], Ints]) -> dict[str, Mask]:
+def masks(
+    snapshot: Snapshot, wanted: Conditions, search: Callable[[Tokens], Ints]
+) -> dict[str, Mask]:
     """By the condition's name. NaN compares as false, so what is unknown fails."""
     found = {
         f"min_{score}": getattr(snapshot, f"{score}_score") >= least
@@ -28,7 +32,9 @@ def masks(snapshot: Snapshot, wanted: Conditions, search: Callable[[str], Ints])
             snapshot.tags.astype("u1") & sum({Tag[name.upper()].value for name in wanted.tag}) > 0
         )
     if wanted.q and wanted.q.strip():
-        found["q"] = np.isin(snapshot.arrival.astype(int), search(wanted.q), kind="table")
+        arrivals = snapshot.arrival.astype(int)
+        matches = query.matching(wanted.q, lambda run: np.isin(arrivals, search(run), kind="table"))
+        found["q"] = np.zeros(len(snapshot), bool) if matches is None else matches
     if wanted.bbox:
         found["bbox"] = boxes.holds(np.array(wanted.bbox), snapshot.lat, snapshot.lon, 0)
     if wanted.near:
@@ -49,7 +55,7 @@ def masks(snapshot: Snapshot, wanted: Conditions, search: Callable[[str], Ints])
     if wanted.automated is not None:
         found["automated"] = snapshot.automated == wanted.automated
     if wanted.duplicates is False:
-        found["duplicates"] = np.isnan(snapshot.original)
+        found["duplicates"] = np.ones(len(snapshot), bool)  # `all_of` applies it, after the rest
     return found
 
 
@@ -58,7 +64,19 @@ def all_of(snapshot: Snapshot, found: dict[str, Mask], but: str = "") -> Mask:
     for name, mask in found.items():
         if name != but:
             passing &= mask
+    if "duplicates" in found and but != "duplicates":
+        passing[_repeats(snapshot, np.flatnonzero(passing))] = False
     return passing
+
+
+def _repeats(snapshot: Snapshot, rows: Ints) -> Ints:
+    """Of each group of copies among these rows, all but the earliest that is not a retweet."""
+    rows = rows[snapshot.fingerprint[rows].argsort()]
+    is_twin = np.diff(snapshot.fingerprint[rows], prepend=np.nan, append=np.nan) == 0
+    rows = rows[is_twin[1:] | is_twin[:-1]]  # most have no copy, and are spared the slow sort
+    times = np.nan_to_num(snapshot.created_at[rows], nan=-np.inf)
+    rows = rows[np.lexsort([rows, times, snapshot.is_retweet[rows], snapshot.fingerprint[rows]])]
+    return rows[1:][np.diff(snapshot.fingerprint[rows]) == 0]
 
 
 def _near(snapshot: Snapshot, lat: float, lon: float, *, km: float) -> Mask:

@@ -11,10 +11,9 @@ from pydantic import BaseModel, Field
 from app.events.fit import Scores
 from app.events.positions import Source
 from app.relevance import tag
-from app.relevance.batch import Batch
+from app.relevance.batch import Batch, listed
 from app.relevance.geo.scorer import WeatherSource
 from app.tweets.writing import columns_of
-from indexing.columns import Floats
 
 type Record = dict[str, Any]
 
@@ -58,6 +57,9 @@ class ScoredTweet(BaseModel):
     account_created_at: str | None
     verified: bool | None
     verified_type: str | None
+    edited_at: str | None
+    input_lat: float | None = Field(description="Its own point, if that is not shown as a geotag.")
+    input_lon: float | None
 
 
 COLUMNS = columns_of(ScoredTweet)
@@ -68,7 +70,7 @@ def iso(seconds: float) -> str:
 
 
 _SHOWN: dict[str, Callable[[float], Any]] = {
-    **dict.fromkeys(("created_at", "account_created_at", "geo_peak_at"), iso),
+    **dict.fromkeys(("created_at", "edited_at", "account_created_at", "geo_peak_at"), iso),
     "location_source": lambda number: Source(int(number)).name.lower(),
     "weather_source": lambda number: WeatherSource(int(number)).name.lower(),
     "tags": lambda bits: tag.NAMES[int(bits)],
@@ -79,6 +81,9 @@ def describe(
     batch: Batch, scores: Scores, duplicate_of: Sequence[str | None], *, has_track: bool
 ) -> list[Record]:
     arrays = vars(batch) | vars(scores)
+    for name in ("lat", "lon"):
+        is_shown = scores.location_source == Source.GEOTAG
+        arrays[f"input_{name}"] = np.where(is_shown, np.nan, getattr(batch, name))
     columns = {
         "duplicate_of": duplicate_of,
         "place_bbox": [box if box[0] == box[0] else None for box in batch.box.tolist()],
@@ -87,16 +92,10 @@ def describe(
     }
     for name, kind in COLUMNS.items():
         if name not in columns:
-            columns[name] = _values(arrays[name], _SHOWN.get(name, kind))
+            columns[name] = listed(arrays[name], _SHOWN.get(name, kind))
     return [
         dict(zip(COLUMNS, row, strict=True)) for row in zip(*map(columns.get, COLUMNS), strict=True)
     ]
-
-
-def _values(column: Floats, show: Callable[[float], Any]) -> list[Any]:
-    if column.dtype == object:
-        return column.tolist()
-    return [show(value) if value == value else None for value in column.tolist()]
 
 
 def _unscored(batch: Batch, scores: Scores, has_track: bool) -> list[dict[str, str]]:

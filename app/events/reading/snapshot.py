@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from app.events.storage.schema import deletions, scores, tweets
+from app.events.storage.schema import departures, scores, tweets
 from app.events.storage.state import State
 from app.events.storage.store import in_partitions
 from indexing.columns import Columns, Floats
@@ -18,7 +18,8 @@ class Snapshot(Columns):
     """In order of arrival. Never changed once made."""
 
     arrival: Floats
-    original: Floats
+    fingerprint: Floats
+    is_retweet: Floats
     created_at: Floats
     lat: Floats
     lon: Floats
@@ -43,7 +44,7 @@ class Snapshots:
             scores.c.fit == now.fit
         )
         with self._lock:
-            if now.fit != self._fit or now.overhauls:  # a forget deletes rows before it refits
+            if now.fit != self._fit:
                 # A refit may have scored a tweet that was deleted meanwhile.
                 self._kept = _without_deleted(connection, _read(connection, query), 0)
             elif now.scored > self._scored:
@@ -65,8 +66,8 @@ def _read(connection: sa.Connection, query: sa.Select[Any]) -> Snapshot:
 
 
 def _without_deleted(connection: sa.Connection, kept: Snapshot, after: int) -> Snapshot:
-    were_here = deletions.c.revision > after, deletions.c.arrival.is_not(None)
-    gone = connection.scalars(sa.select(deletions.c.arrival).where(*were_here)).all()
+    query = sa.select(departures.c.arrival).where(departures.c.revision > after)
+    gone = connection.scalars(query).all()
     return kept[~np.isin(kept.arrival, gone)] if gone else kept
 
 

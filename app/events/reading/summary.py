@@ -35,7 +35,7 @@ class Summary(BaseModel):
     tags: dict[str, int]
     timeline: list[Step] = Field(description="Steps with no tweets are left out.")
     timeline_hours: int = Field(description="The length of a step.")
-    hint: str | None = Field(description="If nothing passes: which condition is to blame.")
+    hint: str | None = Field(None, description="If nothing passes: which condition is to blame.")
 
 
 def summarise(snapshot: Snapshot, found: dict[str, Mask]) -> Summary:
@@ -64,7 +64,6 @@ def summarise(snapshot: Snapshot, found: dict[str, Mask]) -> Summary:
             for step, count in zip(steps.tolist(), counts.tolist(), strict=True)
         ],
         timeline_hours=hours,
-        hint=None if passing.any() else why_empty(snapshot, found),
     )
 
 

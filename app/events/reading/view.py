@@ -19,7 +19,7 @@ from app.events.reading.filters import BUILT_IN, Conditions, Filter, Listing
 from app.events.reading.records import Record, describe, iso
 from app.events.reading.snapshot import Snapshot, Snapshots
 from app.events.reading.summary import Summary, summarise, why_empty
-from app.events.storage import store, storm
+from app.events.storage import copies, store, storm
 from app.events.storage.attachments import picture_counts
 from app.events.storage.schema import attachments, filters, pictures, scores, state, tweets, weather
 from app.events.storage.state import State, read_definition
@@ -106,7 +106,9 @@ class View:
         return matching.all_of(self.snapshot, self._masks(wanted))
 
     def summary(self, wanted: Filter) -> Summary:
-        return summarise(self.snapshot, self._masks(wanted))
+        found = self._masks(wanted)
+        summary = summarise(self.snapshot, found)
+        return summary if summary.total else summary.model_copy(update={"hint": self._hint(found)})
 
     def page(self, wanted: Listing, cursor: str | None = None) -> dict[str, Any]:
         limit = PAGE if wanted.limit is None else wanted.limit
@@ -127,7 +129,7 @@ class View:
                 wanted.sort.encode(), self.state.fit, key[first[-1]], arrival[first[-1]]
             )
             page["next"] = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-        return page if total else page | {"hint": why_empty(self.snapshot, found)}
+        return page if total else page | {"hint": self._hint(found)}
 
     def export(self, wanted: Listing) -> Iterator[Record]:
         """A bad filter fails now, and not when the first record is taken."""
@@ -163,16 +165,15 @@ class View:
 
     def scored(self, arrivals: Floats) -> tuple[Batch, Scores, list[str | None]]:
         """These tweets in this order, their scores, and the ids of the tweets that they repeat."""
-        twin, numbers = tweets.alias(), arrivals.astype(int).tolist()
+        numbers = arrivals.astype(int).tolist()
         query = (
             sa.select(
                 scores.c.arrival,
-                twin.c.id,
+                copies.original_id(),
                 *store.TWEET_COLUMNS,
                 *(scores.c[name] for name in Scores.kinds()),
             )
             .join_from(scores, tweets, tweets.c.arrival == scores.c.arrival)
-            .outerjoin(twin, twin.c.arrival == scores.c.original)
             .where(scores.c.fit == self.state.fit, scores.c.arrival.in_(numbers))
         )
         found = {row[0]: row[1:] for row in self.connection.execute(query)}
@@ -199,6 +200,11 @@ class View:
         return matching.masks(
             self.snapshot, self.resolve(wanted), functools.partial(arrivals_with, self.connection)
         )
+
+    def _hint(self, found: dict[str, Mask]) -> str:
+        if not len(self.snapshot) and self._one(sa.func.count(tweets.c.arrival)):
+            return "The event's tweets are being scored."
+        return why_empty(self.snapshot, found)
 
     def _passing(self, found: dict[str, Mask], sort: str) -> tuple[Floats, Floats]:
         """Their keys, which sort ascending, and their arrivals."""

@@ -11,6 +11,7 @@ from app.events.report.geospatial import geospatial
 from app.events.report.sections import Chart, Section, Table
 from app.events.report.textual import formulas, terms_by_hour
 from app.events.storage import store
+from app.relevance.user.scorer import LEAST_OF_EACH
 from app.relevance.user.selection import Selection
 
 
@@ -22,17 +23,21 @@ def render(event: Event) -> str:
             geospatial(view.snapshot, scorer.geo),
             formulas(store.all_of(everything), view.definition),
             terms_by_hour(hourly_terms(view, None, 6)),
-            _users(scorer.fit.learnt.user.selection),
+            _users(scorer.fit.learnt.user.selection, view.snapshot),
             _overall(view.snapshot),
         ]
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     return templates.get_template("page.html").render(event=overview, sections=sections)
 
 
-def _users(selection: Selection | None) -> Section:
+def _users(selection: Selection | None, snapshot: Snapshot) -> Section:
+    if not (scored := np.count_nonzero(~np.isnan(snapshot.user_score))):
+        return Section("User", "No tweet gives a count of followers, so none has a user score.")
     if not selection:
         return Section(
-            "User", "Too few accounts are verified to train on, so the built-in model scores them."
+            "User",
+            f"The built-in model scored {scored:,} tweets. Training takes {LEAST_OF_EACH} accounts "
+            "known to be verified and as many known not to be, which the last fit did not have.",
         )
     best = selection.trials[0]
     chart, (roc, bars) = Chart.with_panels(
@@ -66,13 +71,15 @@ def _users(selection: Selection | None) -> Section:
 
 
 def _overall(snapshot: Snapshot) -> Section:
+    if not len(snapshot):
+        return Section("Overall", "The event has no tweets.")
     chart, [panel] = Chart.with_panels(
         "Figure 11. The share of tweets that pass each threshold.", 1
     )
     for score in SCORES:
         values = np.nan_to_num(getattr(snapshot, f"{score}_score"))
         panel.plot(
-            [100 * np.count_nonzero(values >= t) / max(len(values), 1) for t in range(101)],
+            [100 * np.count_nonzero(values >= t) / len(values) for t in range(101)],
             label=score,
         )
     panel.set(xlabel="threshold", ylabel="% of tweets")

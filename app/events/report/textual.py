@@ -25,6 +25,8 @@ def formulas(batch: Batch, definition: Definition) -> Section:
         np.isin(np.nan_to_num(batch.created_at) // DAY, np.nan_to_num(marked.created_at) // DAY)
     ]
     model = DailyWord2Vec(tuple(definition.terms), Formula.DP, definition.seed).fitted(days)
+    if not model.days:
+        return Section("Text", "The event's terms are too rare to train the paper's word2vec on.")
     chart, (roc, by_threshold) = Chart.with_panels(
         "Figure 9. ROC curves, and F1 at each threshold.", 2
     )
@@ -56,8 +58,11 @@ def formulas(batch: Batch, definition: Definition) -> Section:
 
 
 def terms_by_hour(hours: list[HourTerms]) -> Section:
+    if not hours:
+        return Section("Terms by the hour", "No tweet has a time.")
     if not any(hour.terms for hour in hours):
-        return Section("Terms by the hour", "The event's terms are too rare in any one hour.")
+        span = f"from {hours[0].hour} to {hours[-1].hour}"
+        return Section("Terms by the hour", f"The event's terms are too rare in each hour {span}.")
     ranks = itertools.zip_longest(*(hour.terms for hour in hours), fillvalue="")
     table = Table(
         "Table 4. The stems nearest the event's terms.",
@@ -66,6 +71,6 @@ def terms_by_hour(hours: list[HourTerms]) -> Section:
     )
     return Section(
         "Terms by the hour",
-        f"From {hours[0].hour}, around the hour with most related tweets.",
+        f"From {hours[0].hour}, around the hour whose text scores add up to most.",
         [table],
     )

@@ -20,6 +20,7 @@ from app.relevance.image.problems import Problem
 from app.tweets.record import MAX_IMAGES
 
 CHANCES = [pictures.c[name] for name in Chances.kinds()]
+_NO_PICTURE = dict.fromkeys(PICTURE_COLUMNS)
 
 
 def attach(
@@ -44,12 +45,16 @@ def attach(
                 _merged(held.get(arrival, {}), references, replace=replace).items()
             )
         ]
-        if rows:
+        if rows or held:
             _put_pictures(connection, [each for listed in given.values() for each in listed])
             connection.execute(attachments.delete().where(theirs))
-            connection.execute(attachments.insert(), rows)
+            insert_new(connection, attachments, rows)
             _drop_unused(connection, [key for keys in held.values() for key in keys.values()])
             _copy_to_tweets(connection, theirs)
+            bare = held.keys() - {row["arrival"] for row in rows}
+            update_by(
+                connection, tweets, "arrival", [_NO_PICTURE | {"arrival": each} for each in bare]
+            )
 
 
 def refresh(connection: sa.Connection, keys: Collection[str]) -> None:

@@ -8,9 +8,11 @@ from typing import Protocol
 import sqlalchemy as sa
 
 from app.errors import ConflictError, UnreadableDataError
+from app.events.storage import store
 from app.events.storage.schema import REVISION
 
 PATIENCE_SECONDS = 120  # with another writer
+PURGE_PATIENCE_SECONDS = 15  # with a reader
 _migrating = threading.Lock()  # Alembic keeps its connection in a global
 
 
@@ -51,6 +53,8 @@ class Database(ABC):
                 raise UnreadableDataError(
                     f"event {self.name!r} was written by a newer geosift. Upgrade geosift"
                 ) from None
+            if not is_new:
+                store.derive_anew(connection)
 
 
 class Databases(Protocol):

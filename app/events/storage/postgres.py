@@ -11,13 +11,18 @@ import sqlalchemy as sa
 from xxhash import xxh3_64_hexdigest, xxh32_intdigest
 
 from app.errors import InvalidInputError, NotFoundError, UnavailableError
-from app.events.storage.database import PATIENCE_SECONDS, Database, still_read, taken
+from app.events.storage.database import (
+    PATIENCE_SECONDS,
+    PURGE_PATIENCE_SECONDS,
+    Database,
+    still_read,
+    taken,
+)
 from app.events.storage.schema import metadata
 
 _EVENT, _DRAFT = "geosift_event", "geosift_draft"
 # A server that has vanished must not hold a request for the quarter of an hour that TCP would.
 _DEFAULTS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "20000"}
-_PURGE_PATIENCE_S = 15
 _REFUSALS = (
     psycopg.OperationalError,
     psycopg.errors.IdleInTransactionSessionTimeout,
@@ -59,7 +64,7 @@ class PostgresSchema(Database):
         tables = ", ".join(f"{self.schema}.{table}" for table in (*metadata.tables, "words"))
         with self._session(isolation_level="AUTOCOMMIT") as connection:
             _outlast_older_snapshots(connection)
-            connection.exec_driver_sql(f"SET lock_timeout = '{_PURGE_PATIENCE_S}s'")
+            connection.exec_driver_sql(f"SET lock_timeout = '{PURGE_PATIENCE_SECONDS}s'")
             try:
                 connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
             except sa.exc.OperationalError as error:
@@ -166,7 +171,7 @@ def _outlast_older_snapshots(connection: sa.Connection) -> None:
         "AND backend_type IS DISTINCT FROM 'autovacuum worker' "
         "AND age(backend_xmin) > age(CAST(:now AS xid))"
     )
-    deadline = time.monotonic() + _PURGE_PATIENCE_S
+    deadline = time.monotonic() + PURGE_PATIENCE_SECONDS
     while connection.scalar(older, {"now": now}):
         if time.monotonic() > deadline:
             raise still_read()

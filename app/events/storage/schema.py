@@ -5,9 +5,10 @@ import sqlalchemy as sa
 from app.events.fit import Scores
 from app.relevance.batch import Batch
 from app.relevance.image.chances import Chances
+from app.tweets.withdrawals import Withdrawal
 from indexing.columns import Columns
 
-REVISION = "1"
+REVISION = "2"
 metadata = sa.MetaData()
 _ARRIVAL = sa.BigInteger().with_variant(
     sa.Integer, "sqlite"
@@ -32,6 +33,7 @@ state = sa.Table(
     sa.Column("new_marks", sa.BigInteger, nullable=False),
     sa.Column("rescorings", sa.BigInteger, nullable=False),
     sa.Column("overhauls", sa.BigInteger, nullable=False),
+    sa.Column("unerased", sa.BigInteger, nullable=False),
 )
 
 tweets = sa.Table(
@@ -39,8 +41,11 @@ tweets = sa.Table(
     metadata,
     sa.Column("arrival", _ARRIVAL, primary_key=True),
     sa.Column("revision", sa.BigInteger, nullable=False, index=True),
-    sa.Column("fingerprint", sa.BigInteger, nullable=False),
+    sa.Column("fingerprint", sa.BigInteger, nullable=False),  # `Wording` explains these two
+    sa.Column("opening", sa.BigInteger),
     *_columns(Batch),
+    sa.Index("ix_tweets_openings", "opening", "is_retweet"),
+    sa.Index("ix_tweets_user_id", "user_id"),
     sa.Index("ix_tweets_id", "id", unique=True),
     sa.Index("ix_tweets_originals", "fingerprint", "is_retweet", "created_at"),
     sqlite_autoincrement=True,
@@ -51,7 +56,8 @@ scores = sa.Table(
     metadata,
     sa.Column("fit", sa.BigInteger, primary_key=True),
     sa.Column("arrival", _ARRIVAL, primary_key=True),
-    sa.Column("original", _ARRIVAL),  # the arrival of the tweet that this one repeats
+    sa.Column("fingerprint", sa.Double),  # the tweet's, so that filters need read only this table
+    sa.Column("is_retweet", sa.Double),
     *_columns(Scores),
     sqlite_with_rowid=False,
 )
@@ -63,13 +69,28 @@ fits = sa.Table(
     sa.Column("models", sa.Text, nullable=False),
 )
 
-# From streams' notices. They outlive their tweets, so that an old file cannot bring one back.
-deletions = sa.Table(
-    "deletions",
+# The tweets that were removed, for readers that hold them in memory.
+departures = sa.Table(
+    "departures",
     metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("arrival", _ARRIVAL),  # if the tweet was here
+    sa.Column("arrival", _ARRIVAL, primary_key=True),
     sa.Column("revision", sa.BigInteger, nullable=False, index=True),
+)
+
+withdrawals = sa.Table(
+    "withdrawals",
+    metadata,
+    *(sa.Column(name, sa.BigInteger, primary_key=True) for name in Withdrawal._fields),
+    sqlite_with_rowid=False,
+)
+
+# What delete notices call a tweet, where that is not its id.
+aliases = sa.Table(
+    "aliases",
+    metadata,
+    sa.Column("alias", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
 
 pictures = sa.Table(

@@ -11,7 +11,13 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from app.errors import NotFoundError, UnavailableError, UnreadableDataError
-from app.events.storage.database import PATIENCE_SECONDS, Database, still_read, taken
+from app.events.storage.database import (
+    PATIENCE_SECONDS,
+    PURGE_PATIENCE_SECONDS,
+    Database,
+    still_read,
+    taken,
+)
 from app.files import flush
 
 
@@ -37,6 +43,7 @@ class SqliteFile(Database):
         with closing(self._connect()) as connection:
             connection.execute("INSERT INTO words(words) VALUES ('rebuild')")
             connection.execute("VACUUM")
+            connection.execute(f"PRAGMA busy_timeout={PURGE_PATIENCE_SECONDS * 1000}")
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise still_read()
 

@@ -20,11 +20,17 @@ class State:
     new_tweets: int
     new_marks: int
     rescorings: int  # changes that need no relearning, such as new weather
-    overhauls: int  # changes of the definition, and forgettings
+    overhauls: int  # changes of the definition, and other calls for relearning
+    unerased: int  # 0, or the revision of the last removal whose traces may be in models and files
 
     @classmethod
     def read(cls, connection: sa.Connection) -> Self:
         return cls(*connection.execute(sa.select(*(state.c[f.name] for f in fields(cls)))).one())
+
+    @property
+    def size(self) -> int:
+        """About how many tweets there are."""
+        return self.fitted_tweets + self.new_tweets
 
     @property
     def must_relearn(self) -> bool:
@@ -55,6 +61,15 @@ def advance(connection: sa.Connection, **counts: int) -> None:
 def next_revision(connection: sa.Connection) -> int:
     advance(connection, revision=1)
     return State.read(connection).revision
+
+
+def owe_erasure(connection: sa.Connection) -> None:
+    connection.execute(state.update().values(unerased=next_revision(connection)))
+
+
+def mark_erased(connection: sa.Connection, then: State) -> None:
+    """Unless more was removed since then."""
+    connection.execute(state.update().where(state.c.unerased == then.unerased).values(unerased=0))
 
 
 def read_definition(connection: sa.Connection) -> Definition:

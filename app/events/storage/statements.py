@@ -28,7 +28,8 @@ def upsert(
 
 def insert_new(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
     """A row whose key is taken is left out."""
-    connection.execute(_insert(connection, table).on_conflict_do_nothing(), rows)
+    if rows:
+        connection.execute(_insert(connection, table).on_conflict_do_nothing(), rows)
 
 
 def update_by(

@@ -1,6 +1,7 @@
 """Reading and writing an event's tweets and scores, inside the caller's transaction."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +9,15 @@ import numpy as np
 import sqlalchemy as sa
 
 from app.events.fit import Scores
-from app.events.storage.schema import scores, tweets
-from app.events.storage.state import advance, next_revision
+from app.events.search import tokens
+from app.events.storage import copies
+from app.events.storage.schema import scores, state, tweets
+from app.events.storage.state import State, advance, next_revision
 from app.events.storage.statements import upsert
 from app.events.storage.words import index_words
 from app.relevance.batch import ADDED_LATER, Batch
-from app.relevance.text.templates import fingerprint
-from app.tweets.record import plain_handle
-from indexing.columns import Floats, Ints
+from app.tweets.record import Tweet
+from indexing.columns import Ints
 
 CHUNK = 5_000
 TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
@@ -25,7 +27,7 @@ TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
 class Stored:
     batch: Batch
     arrival: Ints
-    original: Floats  # the arrival of the tweet that each repeats, or NaN
+    fingerprint: Ints
 
 
 def in_partitions(
@@ -36,22 +38,48 @@ def in_partitions(
 
 
 def put_tweets(connection: sa.Connection, batch: Batch) -> int:
-    """Upsert by id, keeping any mark and pictures. Returns how many were new."""
-    batch = batch[np.array(list({key: row for row, key in enumerate(batch.id)}.values()))]
+    """Upsert tweets with distinct ids, keeping any mark and pictures. Returns how many were new."""
     last = connection.scalar(sa.select(sa.func.max(tweets.c.arrival))) or 0
-    # A retweet names its source by handle. Tweets with no author are each by someone else.
-    names = zip(batch.user, batch.user_id, batch.id, strict=True)
-    handles = [plain_handle(user or user_id or key) for user, user_id, key in names]
-    columns = {name: getattr(batch, name) for name in Batch.kinds() if name not in ADDED_LATER}
-    columns["fingerprint"] = list(map(fingerprint, batch.text, handles, strict=True))
     revision = next_revision(connection)
-    upsert(connection, tweets, ["id"], columns | {"revision": [revision] * len(batch)})
-    index_words(connection, last, revision)
-    added = connection.execute(
-        sa.select(sa.func.count()).where(tweets.c.arrival > last)
-    ).scalar_one()
+    _write(connection, batch, revision)
+    newer = sa.select(sa.func.count()).where(tweets.c.arrival > last)
+    added = connection.execute(newer).scalar_one()
     advance(connection, new_tweets=added)
     return added
+
+
+def derive_anew(connection: sa.Connection) -> None:
+    """After a migration: work out again all that follows from the tweets alone."""
+    was_scored = not State.read(connection).has_unscored
+    arrivals = connection.scalars(sa.select(tweets.c.arrival).order_by(tweets.c.arrival)).all()
+    for some in itertools.batched(arrivals, CHUNK):
+        rows = connection.execute(sa.select(*TWEET_COLUMNS).where(tweets.c.arrival.in_(some)))
+        _write(connection, Batch.from_rows(rows.all()), next_revision(connection))
+    own = tweets.c.arrival == scores.c.arrival
+    copied = {name: tweets.c[name] for name in ("fingerprint", "is_retweet")}
+    connection.execute(scores.update().where(own).values(copied))
+    if was_scored:
+        connection.execute(state.update().values(scored=state.c.revision))
+
+
+def held(connection: sa.Connection, column: sa.Column[Any], values: Iterable[str]) -> list[Tweet]:
+    """The tweets that have any of these values in the column."""
+    parts = (
+        connection.execute(sa.select(*TWEET_COLUMNS).where(column.in_(some)))
+        for some in itertools.batched(values, CHUNK)
+    )
+    return Batch.from_rows([row for part in parts for row in part]).tweets()
+
+
+def _write(connection: sa.Connection, batch: Batch, revision: int) -> None:
+    columns = {name: getattr(batch, name) for name in Batch.kinds() if name not in ADDED_LATER}
+    columns |= copies.columns_of(batch) | {"revision": [revision] * len(batch)}
+    upsert(connection, tweets, ["id"], columns)
+    written = sa.select(tweets.c.id, tweets.c.arrival).where(tweets.c.revision == revision)
+    arrivals = dict(connection.execute(written).all())
+    found_by = list(map(tokens.of_tweet, batch.text, batch.user, batch.user_id, strict=True))
+    index_words(connection, [arrivals[key] for key in batch.id], found_by)
+    copies.join_retweets(connection, revision)
 
 
 def holds(connection: sa.Connection, key: str) -> bool:
@@ -78,28 +106,22 @@ def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[
 
 def put_scores(connection: sa.Connection, fit: int, stored: Stored, values: Scores) -> None:
     keys = {"fit": [fit] * len(values), "arrival": stored.arrival}
-    upsert(connection, scores, list(keys), keys | {"original": stored.original} | vars(values))
+    copied = {"fingerprint": stored.fingerprint, "is_retweet": stored.batch.is_retweet}
+    upsert(connection, scores, list(keys), keys | copied | vars(values))
 
 
 def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[Stored]:
-    """In chunks. Of copies, the original is the earliest that is not a retweet."""
-    twin = tweets.alias()
-    original = (
-        sa.select(twin.c.arrival)
-        .where(twin.c.fingerprint == tweets.c.fingerprint)
-        .order_by(twin.c.is_retweet, twin.c.created_at.nulls_first(), twin.c.arrival)
-        .limit(1)
-        .scalar_subquery()
-    )
-    query = sa.select(tweets.c.arrival, sa.func.nullif(original, tweets.c.arrival), *TWEET_COLUMNS)
+    """In chunks."""
+    query = sa.select(tweets.c.arrival, tweets.c.fingerprint, *TWEET_COLUMNS)
     query = (
         query.where(tweets.c.revision > after_revision)
         if after_revision
         else query.order_by(tweets.c.arrival)
     )
     for rows in in_partitions(connection, query):
-        arrival, repeats = np.array([row[:2] for row in rows], float).T
-        yield Stored(Batch.from_rows([row[2:] for row in rows]), arrival.astype(int), repeats)
+        yield Stored(
+            Batch.from_rows([row[2:] for row in rows]), *np.array([row[:2] for row in rows]).T
+        )
 
 
 def read_scores(
@@ -118,4 +140,7 @@ def read_scores(
 
 
 def all_of(chunks: Sequence[Stored]) -> Batch:
-    return Batch.joined([Batch.from_rows([]), *(chunk.batch for chunk in chunks)])
+    """In order of time and id, so that a fit does not depend on the order of arrival."""
+    batch = Batch.joined([Batch.from_rows([]), *(chunk.batch for chunk in chunks)])
+    by_id = batch.id.argsort()
+    return batch[by_id[batch.created_at[by_id].argsort(kind="stable")]]

@@ -8,14 +8,14 @@ import sqlalchemy as sa
 from app.events.storage.schema import state, weather
 from app.events.storage.state import advance
 from app.events.storage.statements import upsert
-from app.relevance.geo.track import Fix
+from app.relevance.geo.track import Fix, with_radii
 from app.relevance.geo.weather_files import Reading
-from indexing.columns import Floats
+from indexing.columns import HOUR, Floats
 
 
 def read_track(connection: sa.Connection) -> list[Fix]:
     fixes = connection.execute(sa.select(state.c.track)).scalar_one()
-    return sorted(map(Fix.model_validate, fixes), key=lambda fix: fix.time)
+    return with_radii(sorted(map(Fix.model_validate, fixes), key=lambda fix: fix.time))
 
 
 def put_track(connection: sa.Connection, track: Sequence[Fix]) -> None:
@@ -29,10 +29,29 @@ def read_weather(connection: sa.Connection) -> Floats:
 
 
 def put_weather(connection: sa.Connection, readings: Sequence[Reading]) -> None:
-    """Wind and rain may come in separate files, so a blank does not replace a value."""
+    """They replace what their stations had for those hours, so that a correction holds.
+
+    Wind and rain may come in separate files, so a blank does not replace a value.
+    """
+    start = sa.bindparam("start", type_=sa.Double)
+    in_hour = weather.update().where(
+        weather.c.lat == sa.bindparam("north"),
+        weather.c.lon == sa.bindparam("east"),
+        weather.c.time >= start,
+        weather.c.time < start + HOUR,
+    )
+    has_any = connection.scalar(sa.select(sa.exists().select_from(weather)))
     for name in ("wind_mph", "rain_in"):
         rows = [(r.lat, r.lon, r.time.timestamp(), getattr(r, name)) for r in readings]
-        table = np.array([row for row in rows if row[-1] is not None], float).reshape(-1, 4)
-        keys = ["lat", "lon", "time"]
+        rows = [row for row in rows if row[-1] is not None]
+        if rows and has_any:
+            hours = [
+                {"north": lat, "east": lon, "start": at - at % HOUR} for lat, lon, at, _ in rows
+            ]
+            connection.execute(in_hour.values({name: None}), hours)
+        keys, table = ["lat", "lon", "time"], np.array(rows, float).reshape(-1, 4)
         upsert(connection, weather, keys, dict(zip([*keys, name], table.T, strict=True)))
+    connection.execute(
+        weather.delete().where(weather.c.wind_mph.is_(None), weather.c.rain_in.is_(None))
+    )
     advance(connection, rescorings=1)

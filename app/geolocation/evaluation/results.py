@@ -63,7 +63,7 @@ class Evaluation(BaseModel):
 
 
 def summarise(split: Split, trials: Trials) -> Evaluation:
-    best = min(BASELINES, key=lambda name: np.nan_to_num(_mean(trials.paper[name]), nan=np.inf))
+    best = max(BASELINES, key=lambda name: np.count_nonzero(trials.paper[name] <= NEAR_KM))
     errors = dict(trials.paper)
     for suffix, trial in (("", trials.with_author), (", text only", trials.text_only)):
         errors[f"ranked{suffix}"] = np.where(trial.by_default, trial.km, np.nan)

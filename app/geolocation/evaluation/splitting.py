@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from app.errors import InvalidInputError
+from app.geolocation.history import History
 from app.geolocation.model import MIN_TWEETS, in_time_order, require_enough
-from app.geolocation.regions import distinct_geotagged
 from app.tweets.record import Tweet
 
 _TRAINING_SHARE = 3 / 4  # three weeks of the paper's four
@@ -22,7 +22,7 @@ class Split:
 
 def like_the_paper(tweets: Iterable[Tweet]) -> Split:
     """The oldest three quarters train; the rest fall at random into validation and test."""
-    ordered = in_time_order(list(distinct_geotagged(tweets)[0].values()))
+    ordered = in_time_order(list(_geotagged(tweets)[0].values()))
     cut = int(len(ordered) * _TRAINING_SHARE)
     if cut < MIN_TWEETS:
         raise InvalidInputError(
@@ -36,8 +36,8 @@ def like_the_paper(tweets: Iterable[Tweet]) -> Split:
 
 def with_test_file(tweets: Iterable[Tweet], test_tweets: Iterable[Tweet]) -> Split:
     """Train as `region build` does, but never on a test tweet."""
-    given, skipped = distinct_geotagged(tweets)
-    test, _ = distinct_geotagged(test_tweets)
+    given, skipped = _geotagged(tweets)
+    test, _ = _geotagged(test_tweets)
     if not test:
         raise InvalidInputError("no test tweet has an exact geotag to measure against")
     # Text as well as key: two files may each number their rows from 1.
@@ -57,3 +57,10 @@ def with_test_file(tweets: Iterable[Tweet], test_tweets: Iterable[Tweet]) -> Spl
             "overstate what future tweets will get"
         )
     return Split(training, list(test.values()), notes=notes)
+
+
+def _geotagged(tweets: Iterable[Tweet]) -> tuple[dict[str, Tweet], int]:
+    """By key, and how many tweets had no geotag."""
+    history = History()
+    skipped = history.take(tweets).without_geotag
+    return history.tweets, skipped

@@ -32,6 +32,11 @@ BASELINES = {
 }
 VOTES = {f"vote top-{n}": LocateOptions(method=Method.VOTE, top_n=n) for n in (3, 5, 7, 9)}
 PAPERS_CHOICE = "vote top-3"
+# Tried with and without credibility. It matters most where no cell has a majority.
+WEIGHED = {
+    PAPERS_CHOICE: VOTES[PAPERS_CHOICE],
+    **{f"vote top-{n}, any share": LocateOptions(top_n=n, min_share=0) for n in (3, 9)},
+}
 
 
 @dataclass(frozen=True)
@@ -65,14 +70,19 @@ def run_trials(split: Split, settings: Settings) -> Trials:
     # Twitter derives a geotagged tweet's place from its geotag, so the box would give it away.
     test = [tweet.model_copy(update={"place_bbox": None}) for tweet in split.test]
     anonymous = [tweet.model_copy(update={"user": None, "user_id": None}) for tweet in test]
-    methods = counting((BASELINES | VOTES).items(), "testing", "methods")
+    methods = {name: (model, options) for name, options in (BASELINES | VOTES).items()}
+    for name, options in WEIGHED.items():
+        methods |= {name: (model, options), f"{name}, unweighted": (model.unweighted(), options)}
     everyone = split.training + test
     author = Authors.of(bylines(everyone)).numbers(bylines(everyone))
     on_centroid = on_centroids([tweet.text for tweet in everyone], *geotags(everyone), author)
     author = author[-len(test) :]
     known_as = model.authors.numbers(bylines(test))
     return Trials(
-        paper={name: _measure(model, test, options)[0] for name, options in methods},
+        paper={
+            name: _measure(which, test, options)[0]
+            for name, (which, options) in counting(methods.items(), "testing", "methods")
+        },
         with_author=_ranked(model, test),
         text_only=_ranked(model, anonymous),
         commonest_cell=distance_km(*_commonest_cells(split, model, known_as), *geotags(test)),

@@ -32,27 +32,33 @@ def winner(cells: Ints, weights: Floats) -> NDArray[np.intp]:
 
 def locate(
     tweets: Documents,
-    credibility: Credibility,
+    credibility: Credibility | None,
     terms: Texts,
     similarity: Similarity,
     top_n: int,
     *,
+    min_share: float | None = None,
     explain: bool = False,
 ) -> Answers:
-    """The winning cell's centre, but only if it also holds more than half of the N hits."""
+    """The winning cell's centre, if it also holds `min_share` of the N hits, or else most."""
     hits = tweets.search(terms.tolist(), similarity, top_n, records=explain)
     cells = hits.points["cell"]
-    weights = credibility.weights(similarity, top_n)[hits.points["author"]]
+    weights: Floats = (
+        credibility.weights(similarity, top_n)[hits.points["author"]]
+        if credibility
+        else np.ones(cells.shape)
+    )
     cell = cells[np.arange(len(cells)), winner(cells, weights)]
     voters = cells == cell[:, None]
     count = voters.sum(axis=1)
+    is_short = count <= top_n / 2 if min_share is None else count / top_n < min_share
     answers = Answers(
         *grid.centre_of(cell),
         is_place=(voters & hits.points["is_place"]).sum(axis=1) > count / 2,
         reason=first_reason(
             (terms == "", Reason.NO_TERMS),
             (cell < 0, Reason.NO_MATCH),
-            (count <= top_n / 2, Reason.NO_MAJORITY),
+            (is_short, Reason.NO_MAJORITY),
         ),
         vote_share=count / top_n,
     )

@@ -1,6 +1,5 @@
 """What a version of a region says about itself."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -10,7 +9,6 @@ from pydantic import BaseModel, Field
 
 from app.errors import UnreadableDataError
 from app.geolocation.ranked.report import RankedReport
-from app.tweets.record import Tweet
 
 FORMAT = 1
 _FILE = "manifest.json"
@@ -48,12 +46,3 @@ class Manifest(BaseModel):
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_text(self.model_dump_json(indent=2), "utf-8")
-
-
-def bounding_box(tweets: Sequence[Tweet]) -> tuple[float, float, float, float]:
-    """The narrowest box around the geotags. Across the antimeridian, west is above east."""
-    lats = [tweet.lat for tweet in tweets if tweet.lat is not None]
-    lons = sorted(tweet.lon for tweet in tweets if tweet.lon is not None)
-    gaps = zip([lons[-1], *lons], lons, strict=False)
-    east, west = max(gaps, key=lambda gap: (gap[1] - gap[0]) % 360)
-    return west, min(lats), east, max(lats)

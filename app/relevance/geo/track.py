@@ -36,6 +36,23 @@ class Fix(BaseModel):
     radii_km: list[float] = Field([0] * 12, description="Of 34, 50 and 64 knots: NE, SE, SW, NW.")
 
 
+def with_radii(fixes: Sequence[Fix]) -> list[Fix]:
+    """Fills in, from the fixes around them in time, the radii that fixes lack.
+
+    Files write 0 for those. A storm that has a wind has it somewhere, so four zeros give it away.
+    """
+    time, mph = (
+        np.array([(fix.time.timestamp(), fix.wind_mph) for fix in fixes], float).reshape(-1, 2).T
+    )
+    radii = np.array([fix.radii_km for fix in fixes], float).reshape(-1, len(RADII_KNOTS), 4)
+    for knots, quadrants in zip(RADII_KNOTS, radii.swapaxes(0, 1), strict=True):
+        is_missing = ~quadrants.any(axis=1) & ~(mph < knots * MPH_PER["kt"])
+        for km in quadrants.T if quadrants.any() else ():
+            km[is_missing] = np.interp(time[is_missing], time[~is_missing], km[~is_missing])
+    filled = zip(fixes, radii.reshape(-1, 12).tolist(), strict=True)
+    return [fix.model_copy(update={"radii_km": km}) for fix, km in filled]
+
+
 @dataclass(frozen=True)
 class Storm:
     """The storm as seen from some places and times. NaN outside the track's time."""

@@ -1,7 +1,6 @@
 """Sentence embeddings, from a model on the Hugging Face hub or in a folder."""
 
 import functools
-import html
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ import numpy as np
 
 from app.errors import UnavailableError
 from app.relevance.runtime import open_session
+from app.tweets.markup import unescaped
 from indexing.columns import Ints, Singles
 
 Vectors = Singles
@@ -25,7 +25,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|[#_]")
 
 def readable(text: str) -> str:
     """Without links and handles, and with #HashTags as words."""
-    return " ".join(_HUMP.sub(" ", _NOISE.sub(" ", html.unescape(text))).split())
+    return " ".join(_HUMP.sub(" ", _NOISE.sub(" ", unescaped(text))).split())
 
 
 def embed(model: str, texts: Sequence[str]) -> Vectors:

@@ -16,6 +16,7 @@ from app.relevance import logistic
 from app.relevance.batch import Batch
 from app.relevance.text import encoder
 from app.relevance.text.hazards import EVERYDAY
+from app.relevance.text.spelling import folded
 from app.relevance.text.tags import tags_of
 from app.relevance.text.terms import mention, without
 from app.trees import chance
@@ -107,7 +108,7 @@ class Semantic:
 
     def _words_of(self, texts: Sequence[str]) -> list[list[str]]:
         """Without the event's terms, so that the words around them get the credit."""
-        plain = (without(self.terms, encoder.readable(text).casefold()) for text in texts)
+        plain = (without(self.terms, folded(encoder.readable(text))) for text in texts)
         return [[_BIAS, *dict.fromkeys(_WORD.findall(text))] for text in plain]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from app.relevance.tag import Tag
 from app.relevance.text.encoder import readable
+from app.relevance.text.spelling import folded
 from app.relevance.text.templates import is_routine
 from indexing.columns import Ints
 
@@ -29,7 +30,8 @@ _REPORTS = {
     ),
     Tag.DESTRUCTION: (
         r"damage[ds]?|destr(?:oyed|uction)|devastation|debris|rubble|wreck(?:age|ed)|collapse[ds]?",
-        r"uprooted|toppled|flattened|leveled|downed|treesdown|daños|destruid\w+|rboles caídos",
+        r"uprooted|toppled|flattened|leveled|downed|treesdown|destruid\w+",
+        r"danos(?! (?:tu|su|un|una|el|la|hoy|fuerzas?)\b)|arbol(?:es)? caidos?",  # also "give us"
         rf"{_THING}{_THEN}(?:fell|fallen|to fall|snapped|blown|blew|ripped|torn|caved|shattered)",
         rf"{_THING} (?:is |are |was |were |came |went |all )*(?:down|gone|burn(?:ed|t)|breaking)",
         rf"(?:fallen|broken|snapped|overturned|lost){_THEN}{_THING}",
@@ -43,7 +45,7 @@ _REPORTS = {
         rf"(?:don't|doesn't|do not) (?:even )?have {_POWER}",
         rf"{_POWER}(?:'s| is| was| has| just| went| goes| still| finally| been| now)* "
         r"(?:out|off|gone|down|cuts?|failure|loss|flicker\w*)",
-        r"(?:power)?outages?|black ?outs?|no lights|sin (?:luz|electricidad)|apag[oó]n",
+        r"(?:power)?outages?|black ?outs?|no lights|sin (?:luz|electricidad)|apagon(?:es)?",
         r"power ?lines?(?: are| is)? down|down(?:ed)? power ?lines?",
         r"transformers? (?:just )?(?:blew|explod\w+|blowing)",
     ),
@@ -61,7 +63,7 @@ _PATTERNS = {tag: re.compile(rf"\b(?:{'|'.join(ways)})\b") for tag, ways in _REP
 # Most tweets have none of these, and are spared the patterns above.
 _HINT = re.compile(
     "flood|water|subm|inund|surge|overf|bank|river|lake|dama|destr|devas|debri|rubb|wreck|collap|"
-    "uproot|topp|flatt|level|down|daño|rbol|fell|fall|snap|blow|blew|ripp|tor[ne]|cave|shatt|burn|"
+    "uproot|topp|flatt|level|down|danos|arbol|fell|fall|snap|blow|blew|ripp|tor[ne]|cave|shatt|burn|"
     "gone|break|broke|overt|lost|knock|took|brought|tree|closed|block|impass|wash|power|electr|"
     "outage|black|lights|transf|luz|apag|help|rescue|assist|need|trap|strand|sos|stuck|auxil|ayuda"
 )
@@ -83,9 +85,9 @@ def tags_of(texts: Sequence[str]) -> Ints:
 
 @functools.lru_cache(maxsize=10_000)  # the text model asks about a batch just before the tags do
 def _tags(text: str) -> int:
-    if not _HINT.search(text.lower()):
+    if not _HINT.search(folded(text)):
         return 0
-    words = readable(text).lower().replace("’", "'")
+    words = folded(readable(text))
     tags = sum(
         tag for tag, pattern in _PATTERNS.items() if any(map(_holds, pattern.finditer(words)))
     )

@@ -1,4 +1,4 @@
-"""Posts that a program wrote from a template, and posts that repeat another."""
+"""Posts that a program wrote from a template."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from app.relevance.batch import Batch
 from indexing.columns import Mask
@@ -17,10 +16,8 @@ _MEASURE = re.compile(
 )
 _APP = re.compile(r"i'm at |just posted a (?:photo|video)|current weather in ")
 _TOKEN = re.compile(r"[^\W\d]+|\d+")
-_RETWEET = re.compile(r"rt @(\w+):? ?")
 _TRIMMINGS = re.compile(r"http\S*|(?:via )?@\w+|&amp;")
 _LEAST_POSTS, _MOST_POSTS, _LEAST_STOCK = 8, 200, 4
-_SHORT_WORDS, _COMPARED_CHARS = 8, 90
 
 
 def is_routine(text: str) -> bool:
@@ -65,20 +62,6 @@ class Templates:
             if len(set(usual)) >= _LEAST_STOCK and len(usual) >= len(tokens) / 2:
                 return True
         return bool(_APP.match(text.lower())) or is_routine(text)
-
-
-def fingerprint(text: str, author: str) -> int:
-    """Equal for a tweet, its retweets, and copies that differ in links, handles or their ending.
-
-    Neighbours who each write "power is out" are not copying, so a short text's author counts.
-    """
-    lower = text.lower()
-    if retweet := _RETWEET.match(lower):
-        author, lower = retweet[1], lower[retweet.end() :]
-    words = _TOKEN.findall(_TRIMMINGS.sub(" ", lower))
-    content = " ".join(words)[:_COMPARED_CHARS] or lower
-    key = f"{author}:{content}" if len(words) < _SHORT_WORDS else content
-    return xxh3_64_intdigest(key.encode()) >> 1
 
 
 def _tokens(text: str) -> list[str]:

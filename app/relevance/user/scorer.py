@@ -15,7 +15,7 @@ from app.relevance.user.selection import Selection, select
 from indexing.columns import Floats
 
 BUILT_IN = Path(__file__).with_name("built_in.json")
-_LEAST_OF_EACH, _MOST_TRAINING = 50, 30_000
+LEAST_OF_EACH, _MOST_TRAINING = 50, 30_000
 _LEAST_CHANCE = 1e-4
 
 
@@ -34,7 +34,7 @@ class UserScorer:
         accounts = Accounts.of(batch)
         labelled = np.flatnonzero(~np.isnan(accounts.verified))
         training = np.random.default_rng(0).permutation(labelled)[:_MOST_TRAINING]
-        if np.bincount(accounts.verified[training].astype(int), minlength=2).min() < _LEAST_OF_EACH:
+        if np.bincount(accounts.verified[training].astype(int), minlength=2).min() < LEAST_OF_EACH:
             return type(self)()
         classifier, held_out, selection = select(accounts[training])
         chance = classifier.chance(accounts.table)

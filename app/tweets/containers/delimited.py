@@ -30,8 +30,10 @@ class _Lines:
             yield line
 
 
-def read_delimited(lines: Iterator[str], layout: Layout) -> Iterator[Row]:
-    above, dialect, header = _find_header(lines, layout)
+def read_delimited(
+    lines: Iterator[str], layout: Layout, look_ahead: int = MAX_TITLE_LINES
+) -> Iterator[Row]:
+    above, dialect, header = _find_header(itertools.islice(lines, look_ahead), layout)
     feed, number = _Lines(lines), len(above)
     if header:
         names = names_of(header, layout, f"line {number}")
@@ -92,7 +94,7 @@ def _unquoted(line: str, delimiter: str) -> list[str]:
 def _find_header(lines: Iterator[str], layout: Layout) -> tuple[list[str], Dialect, list[str]]:
     """The lines up to the header, its dialect and its cells; no cells if there is none."""
     seen = []
-    for line in itertools.islice(lines, MAX_TITLE_LINES):
+    for line in lines:
         seen.append(line)
         for delimiter in _DELIMITERS:
             dialect: Dialect = {"delimiter": delimiter, "skipinitialspace": f"{delimiter} " in line}

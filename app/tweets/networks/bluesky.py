@@ -15,19 +15,25 @@ def fields_of(post: Json) -> Json:
         "id": post["uri"],
         "user": dig(author, "handle"),
         "user_id": dig(author, "did"),
-        "created_at": _dated(record) or post.get("indexedAt"),
+        "created_at": _dated(record),
+        "seen_at": post.get("indexedAt"),
+        "edited_at": post.get("editedAt"),
         "text": dig(record, "text"),
         "account_created_at": _dated(author),
         "images": _images(post, dig(author, "did")),
     }
 
 
-def of_commit(did: Any, commit: Json) -> Json | None:
+def of_commit(did: Any, commit: Json, seen_at: Any) -> Json | None:
     """The post that a Jetstream commit is about. None for a like, a follow and so on."""
     if commit.get("collection") != _POSTS:
         return None
     uri = f"at://{did}/{_POSTS}/{commit.get('rkey')}"
-    return {"uri": uri, "author": {"did": did}, "record": commit.get("record")}
+    times = {
+        "indexedAt": seen_at,
+        "editedAt": seen_at if commit.get("operation") == "update" else None,
+    }
+    return {"uri": uri, "author": {"did": did}, "record": commit.get("record")} | times
 
 
 def _dated(value: Any) -> Any:

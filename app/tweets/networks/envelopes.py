@@ -4,19 +4,21 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from app.tweets.networks import bluesky, twitter
-from app.tweets.networks.nested import Json, dig, objects
+from app.tweets.networks import bluesky, mastodon, twitter
+from app.tweets.networks.nested import Json, objects
+from app.tweets.notices import Ask, Notice, notices_in
 from app.tweets.rows import Row
 
 _LISTS = ("data", "statuses", "tweets", "results", "posts", "feed", "features")
-_NOTICES = frozenset(
-    {"scrub_geo", "limit", "status_withheld", "user_withheld", "disconnect", "warning"}
+_IGNORED = frozenset(
+    {"limit", "status_withheld", "user_withheld", "disconnect", "warning"}
+    | {"withheld", "undrop", "user_profile_modification"}
     | {"errors", "meta", "__twarc"}  # version 2: a stream's error, a page with no results
 )
 
 
 def rows_in(value: Any, where: str) -> Iterator[Row]:
-    """A row for each post and each deletion. Other notices give none."""
+    """A row for each post and each notice that asks something of us."""
     match value:
         case {"text": _} | {"full_text": _}:
             yield Row(where, value)
@@ -25,10 +27,8 @@ def rows_in(value: Any, where: str) -> Iterator[Row]:
                 yield from rows_in(
                     None if isinstance(item, list) else item, f"{where}, item {number}"
                 )
-        case {"delete": dict(notice)}:
-            status = notice.get("status") or notice.get("tweet")
-            if key := dig(status, "id_str") or dig(status, "id"):
-                yield Row(where, deletes=str(key))
+        case dict() if notices := list(notices_in(value)):
+            yield from (Row(where, notice=notice) for notice in notices)
         case {"type": "Feature"}:
             named = {"id": value["id"]} if isinstance(value.get("id"), str) else {}
             [properties] = objects([value.get("properties")]) or [{}]
@@ -37,13 +37,17 @@ def rows_in(value: Any, where: str) -> Iterator[Row]:
             yield Row(where, post)
         case {"did": did, "kind": _}:
             [commit] = objects([value.get("commit")]) or [{}]
-            if about := bluesky.of_commit(did, commit):
-                is_deleted = commit.get("operation") == "delete"
-                yield Row(where, deletes=about["uri"]) if is_deleted else Row(where, about)
+            about = bluesky.of_commit(did, commit, value.get("time_us"))
+            if about and commit.get("operation") == "delete":
+                yield Row(where, notice=Notice(Ask.DELETE_POST, about["uri"]))
+            elif about:
+                yield Row(where, about)
         case {"event": "delete", "payload": key}:  # Mastodon's stream
-            yield Row(where, deletes=str(key))
+            yield Row(where, notice=Notice(Ask.DELETE_POST, mastodon.alias_of(key)))
         case {"event": "update" | "status.update", "payload": payload}:
             yield from rows_in(_unquoted(payload), where)
+        case {"event": _, "stream": _} | {"event": _, "payload": _}:
+            pass  # notifications and private conversations
         case dict():
             yield from _page(value, where)
         case _:
@@ -58,7 +62,7 @@ def _page(value: Json, where: str) -> Iterator[Row]:
         for row in rows_in(posts[0] if len(posts) == 1 else posts, where):
             row.page_keys = value.keys()
             yield row
-    elif not value or not value.keys() <= _NOTICES:
+    elif not value or not value.keys() <= _IGNORED:
         yield Row(where, value)
 
 

@@ -3,10 +3,12 @@
 from typing import Any
 
 from app.tweets.networks.nested import Json, box_of, dig, known, objects, reposted
+from app.tweets.notices import earlier_versions
 
 NESTING = frozenset(
     {"geo", "coordinates", "place", "extended_tweet", "retweeted_status", "extended_entities"}
     | {"referenced_tweets", "note_tweet", "attachments", "entities"}
+    | {"edit_history", "edit_history_tweet_ids"}
 )
 
 
@@ -15,6 +17,10 @@ def fields_of(tweet: Json) -> Json:
     images = _images(tweet) or _images(original) or None
     found = _point(tweet) | {"text": _full_text(tweet), "place_bbox": _box(tweet), "images": images}
     fields = known(found) | _account(tweet)
+    if history := tweet.get("edit_history_tweet_ids") or dig(
+        tweet, "edit_history", "edit_tweet_ids"
+    ):
+        fields["notices"] = earlier_versions(history, tweet.get("id_str") or tweet.get("id"))
     if not isinstance(original, dict):
         return fields
     # A retweet's own text is cut short; its "RT @name:" and the original's text are not.

@@ -222,11 +222,7 @@ export class EventView {
       { conditions, at: state.map },
       () => get(this.#path("map"), { ...conditions, zoom: 0 }),
       ({ extent }) => {
-        const [west, south, east, north] = extent ?? [-130, -35, 110, 60];
-        this.base.fit([
-          [south, west],
-          [north, east],
-        ]);
+        this.base.fitBox(extent);
         this.waitingAt = extent ? undefined : state.map;
       },
     );

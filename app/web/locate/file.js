@@ -82,7 +82,7 @@ export async function locateFile(file, options, { show, signal, base, layer }) {
       .bindTooltip(h("span", {}, format.plural(cell.count, "tweet")))
       .addTo(layer);
   }
-  if (cells.size) base.fit([...cells.values()].map(({ lat, lon }) => [lat, lon]));
+  if (cells.size) base.fit([...cells.values()].map((cell) => base.at(cell)));
 }
 
 // Lists of JSON values, as they arrive.

@@ -100,12 +100,7 @@ export class LocateView {
     if (question === this.#question) return;
     this.#question = question;
 
-    const [west, south, east, north] = region?.bbox ?? [-130, -35, 110, 60];
-    if (!isPlaced)
-      this.base.fit([
-        [south, west],
-        [north, east],
-      ]);
+    if (!isPlaced) this.base.fitBox(region?.bbox);
     if (!region)
       return this.#run(
         ({ show }) => show(h("p.quiet", {}, "A photo can be scored without a region.")),

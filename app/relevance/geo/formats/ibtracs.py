@@ -3,9 +3,10 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from app.relevance.geo.formats.storms import StormRows, positive, radii_km, wrapped
+from app.relevance.geo.formats.storms import StormRows, positive, radii_km
 from app.relevance.geo.track import RADII_KNOTS
 from app.tweets.rows import Row
+from indexing.boxes import wrapped
 
 _NAMES = ("sid", "name", "season", "usa_atcf_id")
 _RADII = [f"usa_r{knots}_{side}" for knots in RADII_KNOTS for side in ("ne", "se", "sw", "nw")]

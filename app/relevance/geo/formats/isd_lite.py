@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from app.tweets.rows import Row
 
 _LINE = re.compile(r"\s*\d{4}( +\d\d?){3}( +-?\d+){8}\s*")
 _STATION = re.compile(r"\w{6}-\d{5}(?=-\d{4})")
 _MISSING = -9999
+# Its hours are rounded. Routine reports are made in the ten minutes before, most often at :53.
+_ROUNDED_UP = timedelta(minutes=7)
 
 
 def holds(head: list[str]) -> bool:
@@ -25,7 +27,7 @@ def rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
             year, month, day, hour, _, _, _, _, wind, _, rain, _ = map(int, line.split())
             row.fields = {
                 "station": station,
-                "time": datetime(year, month, day, hour, tzinfo=UTC),
+                "time": datetime(year, month, day, hour, tzinfo=UTC) - _ROUNDED_UP,
                 "wind_ms": None if wind == _MISSING else wind / 10,
                 "rain_mm": None if rain == _MISSING else max(rain, 0) / 10,  # -1 is a trace
             }

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from app.errors import InvalidInputError
 from app.tweets.rows import Row
+from indexing.boxes import wrapped
 
 _KM_PER_NAUTICAL_MILE = 1.852
 
@@ -38,10 +39,6 @@ def one_storm(storms: Iterable[StormRows], wanted: str | None) -> list[Row]:
 def degrees(text: str, per_degree: int = 1) -> float:
     """From 80.2W and the like."""
     return wrapped(float(text[:-1]) / per_degree * {"N": 1, "E": 1, "S": -1, "W": -1}[text[-1]])
-
-
-def wrapped(lon: float) -> float:
-    return lon if abs(lon) <= 180 else round((lon + 180) % 360 - 180, 6)
 
 
 def moment(digits: str) -> datetime:
