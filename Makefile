@@ -2,7 +2,7 @@
 UV := $(or $(shell command -v uv),.venv-uv/bin/uv)
 BIN := .venv/bin
 # Without bytecode, every process takes seconds longer to start.
-export UV_COMPILE_BYTECODE := 1
+export UV_COMPILE_BYTECODE ?= 1
 unexport PYTHONDONTWRITEBYTECODE
 # What must hold on the shared back ends too.
 CONTRACT := tests/indexing/test_backends.py tests/indexing/test_clue_index.py tests/events \
@@ -45,7 +45,7 @@ lint: .venv/installed-dev
 lint-web:
 	@node -e 'if (parseInt(process.versions.node) < 26) throw "The web checks need Node.js 26."'
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings --config-path .ci/biome.json \
-		app/web/*.js app/web/event/*.js app/web/locate/*.js
+		$(filter-out app/geosift/web/vendor/%,$(wildcard app/geosift/web/*.js app/geosift/web/*/*.js))
 
 bench: .venv-bench/installed .venv-engines/installed
 	for name in speed event_speed reading_speed images scale cluster; do \

@@ -12,12 +12,12 @@ import httpx
 import numpy as np
 import orjson
 
-from app.geolocation.metrics import Quality, quality
-from app.geolocation.queries import geotags
-from app.tweets.record import Tweet
 from benchmarks.harness import CITIES, REAL_DATA, Geosift, locate_batch, real_tweets, show
-from indexing.similarities import Similarity
-from indexing.sphere import distance_km
+from geosift.geolocation.metrics import Quality, quality
+from geosift.geolocation.queries import geotags
+from geosift.tweets.record import Tweet
+from geosift_indexing.similarities import Similarity
+from geosift_indexing.sphere import distance_km
 
 _WITH_AUTHOR, _TEXT_ONLY = {"text", "created_at", "user"}, {"text", "created_at"}
 _METHODS: dict[str, dict[str, Any]] = {

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from app.demo.storm import synthetic_account
-from app.tweets.record import Tweet
+from geosift.demo.storm import synthetic_account
+from geosift.tweets.record import Tweet
 
 
 def bulk(real: Sequence[Tweet], count: int, seed: int = 0) -> Iterator[Tweet]:

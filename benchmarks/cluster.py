@@ -11,7 +11,6 @@ from pathlib import Path
 import httpx
 import orjson
 
-from app.demo.storm import storm_tweets
 from benchmarks.engines import Engines, running_engines
 from benchmarks.harness import (
     REAL_DATA,
@@ -26,6 +25,7 @@ from benchmarks.harness import (
 )
 from benchmarks.load import send_singles
 from benchmarks.speed import corpus
+from geosift.demo.storm import storm_tweets
 
 _METHODS = ("ranked", "vote", "baseline")
 _NDJSON = "application/x-ndjson"

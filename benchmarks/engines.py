@@ -17,7 +17,7 @@ import httpx
 import psycopg
 
 from benchmarks.harness import wait_until
-from indexing.backend import NOTE
+from geosift_indexing.backend import NOTE
 
 # A conda environment that holds both servers; the Makefile creates it.
 _INSTALLED = Path(__file__).parents[1] / ".venv-engines"

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import httpx
 
-from app.demo import storm
 from benchmarks.bulk import bulk
 from benchmarks.harness import REAL_DATA, Geosift, measured, real_tweets, seconds, show, write
+from geosift.demo import storm
 
 _SMALL, _TWEETS, _POSTED = 10_000, 784_000, 5_000
 _SCREENS = ["view=-89,23,-76,32&zoom=7", "view=-80.5,25.6,-80,26&zoom=11"]

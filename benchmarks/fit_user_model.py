@@ -9,10 +9,10 @@ import json
 
 import numpy as np
 
-from app.relevance.user.classifiers import Classifier
-from app.relevance.user.scorer import BUILT_IN
 from benchmarks.harness import REAL_DATA
-from indexing.columns import Floats
+from geosift.relevance.user.classifiers import Classifier
+from geosift.relevance.user.scorer import BUILT_IN
+from geosift_indexing.columns import Floats
 
 _COLUMNS = ("followers_count", "friends_count", "statuses_count", "account_age_days")
 

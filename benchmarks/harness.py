@@ -16,12 +16,12 @@ import httpx
 from pydantic import BaseModel
 from tabulate import tabulate
 
-from app.settings import PREFIX, Settings
-from app.tweets.conventions import Conventions
-from app.tweets.reading import read_tweets
-from app.tweets.record import Tweet
-from app.tweets.sources import sources_at
-from app.tweets.tally import Tally
+from geosift.settings import PREFIX, Settings
+from geosift.tweets.conventions import Conventions
+from geosift.tweets.input_files import files_at
+from geosift.tweets.reading import read_tweets
+from geosift.tweets.record import Tweet
+from geosift.tweets.tally import Tally
 
 # Real tweets may not be passed on, so they are kept beside the repository.
 REAL_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -135,7 +135,7 @@ def real_tweets(path: str) -> list[Tweet]:
     return [
         row.tweet
         for row in read_tweets(
-            sources_at([str(REAL_DATA / path)], Settings()), Conventions(), Tally()
+            files_at([str(REAL_DATA / path)], Settings()), Conventions(), Tally()
         )
         if row.tweet
     ]

@@ -16,8 +16,8 @@ import numpy as np
 from PIL import Image
 from sklearn.metrics import f1_score
 
-from app.settings import Settings
 from benchmarks.harness import REAL_DATA, Geosift, seconds, show
+from geosift.settings import Settings
 
 _FOLDER = REAL_DATA / "images"
 _TAGS = ("flood", "destruction")
@@ -51,7 +51,7 @@ def by_transformers(labels: list[Label]) -> tuple[list[Result], float]:
     import torch
     import transformers
 
-    from app.relevance.image.siglip import ZeroShot
+    from geosift.relevance.image.siglip import ZeroShot
 
     name = Settings().image_encoder
     model = transformers.SiglipModel.from_pretrained(name).requires_grad_(False)

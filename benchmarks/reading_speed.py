@@ -11,8 +11,8 @@ from itertools import count, cycle
 from pathlib import Path
 from typing import IO, Any
 
-from app.demo.city import synthetic_tweets
 from benchmarks.harness import REAL_DATA, Geosift, measured, real_tweets, show
+from geosift.demo.city import synthetic_tweets
 
 _STREAM = REAL_DATA / "formats" / "tweets" / "v1_stream_2019_extended.jsonl"
 _FIRST_ID = 906_000_000_000_000_000

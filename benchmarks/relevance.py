@@ -15,21 +15,21 @@ import numpy as np
 import orjson
 from sklearn.metrics import f1_score, roc_auc_score
 
-from app.events.marks import read_marks
-from app.geolocation.evaluation.statistics import by_author
-from app.relevance.batch import Batch
-from app.relevance.tag import Tag
-from app.relevance.text.tags import tags_of
-from app.relevance.text.terms import mention
-from app.relevance.user.accounts import FEATURES, Accounts
-from app.relevance.user.scorer import UserScorer
-from app.relevance.user.selection import select
-from app.settings import Settings
-from app.tweets.conventions import Conventions
-from app.tweets.sources import sources_at
-from app.tweets.tally import Tally
 from benchmarks.fit_user_model import accounts_2020
 from benchmarks.harness import REAL_DATA, Geosift, real_tweets, show
+from geosift.events.marks import read_marks
+from geosift.geolocation.evaluation.statistics import by_author
+from geosift.relevance.batch import Batch
+from geosift.relevance.tags import BITS
+from geosift.relevance.text.tagging import tags_of
+from geosift.relevance.text.terms import mention
+from geosift.relevance.user.accounts import FEATURES, Accounts
+from geosift.relevance.user.scorer import UserScorer
+from geosift.relevance.user.selection import select
+from geosift.settings import Settings
+from geosift.tweets.conventions import Conventions
+from geosift.tweets.input_files import files_at
+from geosift.tweets.tally import Tally
 
 # The tweets, their labels, the terms and the hazard.
 _EVENTS = {
@@ -66,7 +66,7 @@ def main() -> None:
 def text_row(geosift: Geosift, name: str, *event: str) -> list[Any]:
     """Ids with an even checksum were used for tuning, and give the marks; the odd are measured."""
     tweets, labels, terms, hazard = event
-    marks = read_marks(sources_at([str(REAL_DATA / labels)], Settings()), Conventions(), Tally())
+    marks = read_marks(files_at([str(REAL_DATA / labels)], Settings()), Conventions(), Tally())
     tuning, measured = ([key for key in marks if _checksum(key) % 2 == half] for half in (0, 1))
     truth = np.array([marks[key] for key in measured], bool)
 
@@ -121,8 +121,8 @@ def tag_rows() -> list[list[Any]]:
     )
     found = tags_of([texts[int(row["id_crc32"])] for row in sample])
     weight, rows = np.array([row["stands_for"] for row in sample], float), []
-    for tag in Tag:
-        name, given = str(tag.name).lower(), found & tag > 0
+    for name, bit in BITS.items():
+        given = found & bit > 0
         truth = np.array([name in row["tags"] for row in sample])
         right = weight[truth & given].sum()
         rates = [right / weight[of].sum() if truth.any() else None for of in (given, truth)]

@@ -17,8 +17,6 @@ from pathlib import Path
 import httpx
 import orjson
 
-from app.demo.city import synthetic_tweets
-from app.tweets.record import Tweet
 from benchmarks.bulk import reworded
 from benchmarks.harness import (
     CITIES,
@@ -32,6 +30,8 @@ from benchmarks.harness import (
     write,
 )
 from benchmarks.load import send_singles
+from geosift.demo.city import synthetic_tweets
+from geosift.tweets.record import Tweet
 
 _INDEXED, _ASKED, _SMALL = 130_000, 20_000, 200
 _FEWER, _CLIENTS = 10, 32

@@ -2,22 +2,25 @@ import os
 import shutil
 from contextlib import contextmanager
 
+import jnius_config
 import pytest
 from hypothesis import settings
 
-from app.demo.storm import TERMS, synthetic_track, synthetic_weather
-from app.errors import UnavailableError
-from app.events.catalog import Events
-from app.events.definition import Definition
-from app.geolocation.regions import Regions
-from app.geolocation.storage.backends import Backends
-from app.relevance.image.classifier import classifier
-from app.relevance.text.encoder import embed
-from app.settings import Settings
 from benchmarks.engines import running_engines
+from geosift.demo.storm import TERMS, synthetic_track, synthetic_weather
+from geosift.errors import UnavailableError
+from geosift.events.catalog import Events
+from geosift.events.definition import Definition
+from geosift.geolocation.regions import Regions
+from geosift.geolocation.storage.backends import Backends
+from geosift.relevance.image.classifier import classifier
+from geosift.relevance.text.encoder import embed
+from geosift.settings import Settings
 from tests import samples
 from tests.deployments import InProcess
 
+# Java's optimising compiler would use more time than it saves in tests so short.
+jnius_config.add_options("-XX:TieredStopAtLevel=1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

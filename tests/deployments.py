@@ -9,10 +9,10 @@ import httpx
 import uvicorn
 from click.testing import CliRunner
 
-from app.api.server import create_app, listen
-from app.cli.main import geosift
-from app.settings import PREFIX
 from benchmarks.harness import Geosift
+from geosift.api.server import create_app, listen
+from geosift.cli.main import geosift
+from geosift.settings import PREFIX
 
 
 class InProcess(Geosift):

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import openpyxl
 
-from app.relevance.geo import track_files, weather_files
-from app.settings import Settings
-from app.tweets.conventions import Conventions
-from app.tweets.reading import read_tweets
-from app.tweets.sources import Source
-from app.tweets.tally import Tally
+from geosift.relevance.geo import track_files, weather_files
+from geosift.settings import Settings
+from geosift.tweets.conventions import Conventions
+from geosift.tweets.input_files import InputFile
+from geosift.tweets.reading import read_tweets
+from geosift.tweets.tally import Tally
 
 SETTINGS = Settings()
 CASES = Path(__file__).parent / "data" / "cases"  # invented inputs
@@ -19,7 +19,7 @@ CASES = Path(__file__).parent / "data" / "cases"  # invented inputs
 
 def source(content, name="", encoding="utf-8"):
     content = content if isinstance(content, bytes) else content.encode()
-    return Source(name, lambda: io.BytesIO(content), SETTINGS, encoding)
+    return InputFile(name, lambda: io.BytesIO(content), SETTINGS, encoding)
 
 
 def read(content, encoding="utf-8", **conventions):

@@ -12,8 +12,8 @@ import onnx
 import trustme
 from PIL import Image
 
-from app.relevance.image.classifier import model_path
-from app.settings import Settings
+from geosift.relevance.image.classifier import model_path
+from geosift.settings import Settings
 
 # To the model, red is the chance of being related, green of flood, and blue of the other tags.
 FLOOD, WRECK, BEACH = (230, 230, 20), (200, 20, 230), (30, 230, 230)

@@ -4,14 +4,14 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from app.demo.city import synthetic_tweets
-from app.demo.storm import storm_tweets
-from app.events.reading.filters import Listing
-from app.geolocation.locating import locate
-from app.geolocation.options import LocateOptions
-from app.tweets.record import Tweet
-from app.tweets.rows import Row
-from indexing.sphere import distance_km
+from geosift.demo.city import synthetic_tweets
+from geosift.demo.storm import storm_tweets
+from geosift.events.reading.filters import Listing
+from geosift.geolocation.locating import locate
+from geosift.geolocation.options import LocateOptions
+from geosift.tweets.record import Tweet
+from geosift.tweets.rows import Row
+from geosift_indexing.sphere import distance_km
 
 _CITY = list(synthetic_tweets(7_000))
 HISTORY, LATER = _CITY[:6_000], _CITY[6_000:]

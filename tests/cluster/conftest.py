@@ -1,8 +1,10 @@
 import pytest
 
-from app.geolocation.regions import Regions
+from geosift.geolocation.regions import Regions
 from tests import samples
 from tests.deployments import InProcess
+
+HISTORY = samples.HISTORY[:1_500]  # enough to train on
 
 
 @pytest.fixture
@@ -30,7 +32,7 @@ def shared(engines, tmp_path):
 def deployment(engines, tmp_path_factory):
     """One that holds the region `city`."""
     geosift = InProcess(tmp_path_factory.mktemp("deployment"), engines.environment())
-    Regions(geosift.settings).build("city", samples.HISTORY)
+    Regions(geosift.settings).build("city", HISTORY)
     return geosift
 
 

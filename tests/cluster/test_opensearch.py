@@ -11,11 +11,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import trustme
 
-from app.errors import UnavailableError
-from app.geolocation.regions import Regions
-from app.geolocation.storage.backends import Backends
 from benchmarks.harness import wait_until, write
-from indexing.backend import EngineError
+from geosift.errors import UnavailableError
+from geosift.geolocation.regions import Regions
+from geosift.geolocation.storage.backends import Backends
+from geosift_indexing.backend import EngineError
 from tests.deployments import InProcess
 from tests.indexing.test_backends import numbered
 from tests.samples import BAKERY, HISTORY, ask, km_from, village

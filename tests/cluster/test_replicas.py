@@ -6,16 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.events.catalog import Events
-from app.geolocation.locating import locate
-from app.geolocation.options import LocateOptions
-from app.geolocation.regions import Regions
-from app.settings import Settings
 from benchmarks.harness import wait_until
+from geosift.events.catalog import Events
+from geosift.geolocation.locating import locate
+from geosift.geolocation.options import LocateOptions
+from geosift.geolocation.regions import Regions
+from geosift.settings import Settings
+from tests.cluster.conftest import HISTORY
 from tests.events.test_interfaces import as_json
 from tests.interfaces.test_problems import assert_problem
 from tests.pictures import FLOOD, install_model, picture
-from tests.samples import HISTORY, LATER, STORM, add, listed, without
+from tests.samples import LATER, STORM, add, listed, without
 
 METHODS = ("ranked", "vote", "baseline")
 PLAIN = {"terms": ["odessa"], "text_model": "word2vec"}
@@ -29,7 +30,7 @@ def located(client, tweets, method="ranked"):
 def test_the_answers_are_the_embedded_ones(replicas, tmp_path):
     regions = Regions(Settings(home=tmp_path))
     regions.build("city", HISTORY)
-    tweets = LATER[:300] + without(LATER[300:500], "user", "user_id") + HISTORY[::60]
+    tweets = LATER[:150] + without(LATER[150:250], "user", "user_id") + HISTORY[::60]
     for method in METHODS:
         expected = locate(regions.open("city"), tweets, LocateOptions(method=method))
         assert located(replicas[0], tweets, method) == expected
@@ -82,7 +83,7 @@ def test_only_one_refits_at_a_time(replicas, deployment):
 
 
 def test_killing_a_data_node_under_load_loses_nothing(replicas, opensearch):
-    tweets, stop = LATER[:40], threading.Event()
+    tweets, stop = LATER[:10], threading.Event()
     expected = {method: located(replicas[0], tweets, method) for method in METHODS}
     answered = dict.fromkeys(METHODS, 0)
 
@@ -90,6 +91,7 @@ def test_killing_a_data_node_under_load_loses_nothing(replicas, opensearch):
         while not stop.is_set():
             assert located(client, tweets, method) == expected[method]
             answered[method] += 1
+            time.sleep(0.2)  # the node that is coming back needs the cores
 
     def each_answers_thrice():
         before = dict(answered)

@@ -1,7 +1,7 @@
 import pytest
 
-from app.demo.storm import TERMS
-from app.events.definition import Definition
+from geosift.demo.storm import TERMS
+from geosift.events.definition import Definition
 from tests.files import CASES, read
 
 PLAIN = Definition(terms=TERMS, text_model="word2vec")

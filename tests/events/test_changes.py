@@ -6,15 +6,15 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from app.demo.storm import TERMS, synthetic_track, synthetic_weather
-from app.errors import ConflictError, NotFoundError, UnreadableDataError
-from app.events.catalog import Events
-from app.events.definition import Definition
-from app.events.fit import Learnt
-from app.events.reading.filters import Listing
-from app.events.storage.schema import metadata
-from app.tweets.record import Tweet
 from benchmarks.harness import wait_until
+from geosift.demo.storm import TERMS, synthetic_track, synthetic_weather
+from geosift.errors import ConflictError, NotFoundError, UnreadableDataError
+from geosift.events.catalog import Events
+from geosift.events.definition import Definition
+from geosift.events.fit import Learnt
+from geosift.events.reading.filters import Listing
+from geosift.events.storage.schema import metadata
+from geosift.tweets.record import Tweet
 from tests.events.conftest import PLAIN
 from tests.files import CASES, lines, read, read_track, read_weather
 from tests.samples import BAKERY, HARBOUR, STORM, add, listed, village

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from app.tweets.record import Tweet
+from geosift.tweets.record import Tweet
 from tests.samples import add, listed
 
 CLOSURE = (

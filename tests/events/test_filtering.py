@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.demo.city import CENTRE
-from indexing.sphere import distance_km
+from geosift.demo.city import CENTRE
+from geosift_indexing.sphere import distance_km
 from tests.interfaces.test_problems import assert_problem
 from tests.samples import STORM, listed
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from app.errors import InvalidInputError
-from app.tweets.record import Tweet
-from app.tweets.writing import WRITERS
+from geosift.errors import InvalidInputError
+from geosift.tweets.record import Tweet
+from geosift.tweets.writing import WRITERS
 from tests.events.conftest import PLAIN
 from tests.files import CASES, lines
 from tests.samples import STORM, add, listed, village

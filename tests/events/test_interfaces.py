@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from app.demo.storm import synthetic_track, synthetic_weather
-from app.events.report.page import render
 from benchmarks.harness import Geosift, wait_until, write
+from geosift.demo.storm import synthetic_track, synthetic_weather
+from geosift.events.report.page import render
 from tests.interfaces.test_problems import assert_problem
 from tests.samples import STORM, add, listed, without
 

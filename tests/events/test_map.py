@@ -1,10 +1,10 @@
 import pytest
 
-from app.errors import UnavailableError
-from app.events.definition import Definition
-from app.events.reading.mapping import MapOptions, map_of
-from app.geolocation.places.geocoder import Geocoder
-from app.tweets.record import Tweet
+from geosift.errors import UnavailableError
+from geosift.events.definition import Definition
+from geosift.events.reading.mapping import MapOptions, map_of
+from geosift.geolocation.places.geocoder import Geocoder
+from geosift.tweets.record import Tweet
 from tests import samples
 
 

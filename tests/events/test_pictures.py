@@ -3,12 +3,12 @@ import threading
 
 import pytest
 
-from app.errors import NotFoundError
-from app.events.catalog import Events
-from app.events.definition import Definition
-from app.relevance.image.classifier import Classifier
-from app.tweets.record import Tweet
-from app.tweets.rows import Row
+from geosift.errors import NotFoundError
+from geosift.events.catalog import Events
+from geosift.events.definition import Definition
+from geosift.relevance.image.classifier import Classifier
+from geosift.tweets.record import Tweet
+from geosift.tweets.rows import Row
 from tests import samples
 from tests.pictures import BEACH, FLOOD, WRECK, inline, install_model, picture
 

@@ -4,11 +4,11 @@ import struct
 
 import pytest
 
-from app.demo.storm import LANDFALL, TERMS
-from app.errors import NotFoundError
-from app.events.definition import Definition
-from app.tweets.record import Tweet
 from benchmarks.harness import wait_until, write
+from geosift.demo.storm import LANDFALL, TERMS
+from geosift.errors import NotFoundError
+from geosift.events.definition import Definition
+from geosift.tweets.record import Tweet
 from tests.events.conftest import PLAIN
 from tests.files import CASES, lines
 from tests.samples import STORM, add, listed, village

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.events.catalog import Events
-from app.relevance.text.terms import mention
-from app.tweets.record import Tweet
+from geosift.events.catalog import Events
+from geosift.relevance.text.terms import mention
+from geosift.tweets.record import Tweet
 from tests.deployments import InProcess
 from tests.events.conftest import PLAIN
 from tests.samples import add, listed

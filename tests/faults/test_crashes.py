@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from app.events.definition import Definition
 from benchmarks.harness import seconds, write
+from geosift.events.definition import Definition
 from tests import samples
 
 PLAIN = Definition(terms=["odessa", "hurricane"], text_model="word2vec")
@@ -35,7 +35,7 @@ def kill_repeatedly(geosift, kills, command, check):
     took, chance, cut_short = seconds(geosift.run, *command(0)), random.Random(0), 0
     for number in range(1, kills + 1):
         with geosift.start(*command(number), **QUIET) as process:
-            time.sleep(took * chance.uniform(0.3, 1.02))
+            time.sleep(took * (0.3 + 0.72 * (number - chance.random()) / kills))
             process.kill()
         cut_short += process.returncode == -9
         check()

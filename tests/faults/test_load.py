@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import resource
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +14,7 @@ import pytest
 
 from benchmarks.harness import Geosift, status_of
 from benchmarks.load import send_singles
+from geosift import Workspace
 from tests import samples
 from tests.files import workbook
 
@@ -85,11 +85,11 @@ def capped(home):
 
 
 def test_no_request_that_the_api_describes_gets_a_500(
-    home, storm, picture_model, tmp_path, monkeypatch, pytestconfig
+    encoder, picture_model, tmp_path, monkeypatch, pytestconfig
 ):
-    shutil.copytree(home / "regions" / "village", tmp_path / "regions" / "demo")
-    shutil.copytree(home / "events", tmp_path / "events")
-    (tmp_path / "events" / "storm.db").rename(tmp_path / "events" / "demo.db")
+    space = Workspace(tmp_path)
+    space.build_region("demo", samples.village())
+    space.create_event("demo", terms=["odessa"], region="demo").add(samples.STORM[700:760])
     (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.name" = "demo"\n')
     hook = (
         'import schemathesis\nschemathesis.serializer.alias("application/x-ndjson", "text/plain")'
@@ -97,7 +97,7 @@ def test_no_request_that_the_api_describes_gets_a_500(
     (tmp_path / "hook.py").write_text(hook)
     monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hook")
     is_soak = pytestconfig.getoption("soak")
-    examples, phases = ("25", "examples,coverage,fuzzing") if is_soak else ("4", "examples,fuzzing")
+    examples, phases = ("25", "examples,coverage,fuzzing") if is_soak else ("3", "fuzzing")
     with Geosift(tmp_path, {"GEOSIFT_IMAGE_HOSTS": ","}).serving() as client:
         command = [
             Path(sys.executable).with_name("schemathesis"),

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from app.geolocation import metrics
-from app.geolocation.evaluation import splitting
-from app.geolocation.evaluation.statistics import by_author, paired_p_value
 from benchmarks.harness import write
+from geosift.geolocation import metrics
+from geosift.geolocation.evaluation import splitting
+from geosift.geolocation.evaluation.statistics import by_author, paired_p_value
 from tests.samples import HISTORY, village
 
 

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.geolocation.locating import locate
-from app.geolocation.options import LocateOptions
-from app.geolocation.paper.credibility import credibility
-from app.geolocation.paper.vote import votes, winner
-from app.tweets.record import Tweet
-from indexing import grid
-from indexing.posts import NOBODY
-from indexing.similarities import Similarity
+from geosift.geolocation.locating import locate
+from geosift.geolocation.options import LocateOptions
+from geosift.geolocation.paper.credibility import credibility
+from geosift.geolocation.paper.vote import votes, winner
+from geosift.tweets.record import Tweet
+from geosift_indexing import grid
+from geosift_indexing.posts import NOBODY
+from geosift_indexing.similarities import Similarity
 from tests.samples import BAKERY, CHAPEL, HARBOUR, LATER, ask, errors, km_from, village
 
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from app.demo.city import CENTRE
-from app.geolocation import metrics
-from app.geolocation.locating import locate
-from app.geolocation.options import LocateOptions
-from app.tweets.record import Tweet
-from indexing import boxes
-from indexing.sphere import distance_km
+from geosift.demo.city import CENTRE
+from geosift.geolocation import metrics
+from geosift.geolocation.locating import locate
+from geosift.geolocation.options import LocateOptions
+from geosift.tweets.record import Tweet
+from geosift_indexing import boxes
+from geosift_indexing.sphere import distance_km
 from tests.samples import BAKERY, HARBOUR, LATER, ask, errors, km_from, village, without
 
 ALWAYS = {"min_confidence": 0}

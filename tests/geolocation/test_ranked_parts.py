@@ -3,19 +3,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.geolocation.authors import Authors, bylines
-from app.geolocation.places.centroids import on_centroids
-from app.geolocation.queries import Queries, geotags
-from app.geolocation.ranked import attention, folds
-from app.geolocation.ranked.calibration import platt
-from app.geolocation.ranked.questions import Questions
-from app.geolocation.ranked.rehearsals import are_near
-from app.geolocation.ranked.signals import Signals
-from app.geolocation.ranked.wording import Style, style_of, venue_of
-from app.trees import chance
-from indexing import boxes
-from indexing.posts import Posts
-from tests.samples import HISTORY
+from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.locating import locate
+from geosift.geolocation.options import LocateOptions
+from geosift.geolocation.places.centroids import on_centroids
+from geosift.geolocation.queries import Queries, geotags
+from geosift.geolocation.ranked import attention, folds, ranker
+from geosift.geolocation.ranked.calibration import platt
+from geosift.geolocation.ranked.questions import Questions
+from geosift.geolocation.ranked.rehearsals import are_near
+from geosift.geolocation.ranked.signals import Signals
+from geosift.geolocation.ranked.sources import SOURCES, BusySpots
+from geosift.geolocation.ranked.wording import Style, style_of, venue_of
+from geosift.geolocation.regions import Regions
+from geosift.trees import chance
+from geosift_indexing import boxes
+from geosift_indexing.posts import Posts
+from tests.samples import HISTORY, LATER
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +59,19 @@ def test_fitting_moves_weight_towards_the_truth(rehearsed):
         for coefficients in (attention.ROUGH, attention.fit(older))
     )
     assert fitted < rough
+
+
+def test_a_new_source_leaves_an_older_regions_answers_alone(city, geosift, regions, monkeypatch):
+    class Again(BusySpots):
+        name = "again"
+
+    before = locate(city, LATER[:50], LocateOptions())
+    for module in (folds, ranker):
+        monkeypatch.setattr(module, "SOURCES", (Again(), *SOURCES))
+    assert locate(Regions(geosift.settings).open("city"), LATER[:50], LocateOptions()) == before
+    regions.build("new", HISTORY[:100])
+    [found] = locate(regions.open("new"), LATER[:1], LocateOptions(explain=True))
+    assert "again" in found["explanation"]["candidates"][0]["weight"]
 
 
 def test_a_box_hides_the_evidence_outside_it(rehearsed):

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from app.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableDataError
-from app.geolocation.options import SearchOptions
-from app.geolocation.storage.versions import Versions
-from app.tweets.record import Tweet
 from benchmarks.harness import write
+from geosift.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableDataError
+from geosift.geolocation.options import SearchOptions
+from geosift.geolocation.storage.versions import Versions
+from geosift.tweets.record import Tweet
 from tests.samples import BAKERY, CHAPEL, HISTORY, ask, km_from, village
 
 SECRET = Tweet(id="s1", user="HiddenHandle", user_id="31337", lat=50.2, lon=-5.6, text="qqzzxxvv")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexing.analysis import MAX_TERMS, analyse
+from geosift_indexing.analysis import MAX_TERMS, analyse
 
 
 @pytest.mark.parametrize(

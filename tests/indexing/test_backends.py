@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from indexing.embedded.backend import Embedded
-from indexing.similarities import Similarity
-from indexing.table import Table
+from geosift_indexing.embedded.backend import Embedded
+from geosift_indexing.similarities import Similarity
+from geosift_indexing.table import Table
 
 TERMS = ["pier", "", "pier pier gull crab boat net", "gull", "pier", "café 東京"]
 

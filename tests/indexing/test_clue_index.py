@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from indexing.clue_index import ClueIndex
-from indexing.histories import LATEST
-from indexing.posts import NOBODY, Posts
+from geosift_indexing.clue_index import ClueIndex
+from geosift_indexing.histories import LATEST
+from geosift_indexing.posts import NOBODY, Posts
 
 
 def build(backend, terms, lat, author):

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexing import grid
-from indexing.sphere import distance_km, from_xyz, squared_km, to_xyz
+from geosift_indexing import grid
+from geosift_indexing.sphere import distance_km, from_xyz, squared_km, to_xyz
 
 lats, lons = st.floats(-89.9, 89.9), st.floats(-180, 180)
 

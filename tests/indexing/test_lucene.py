@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from indexing import jvm
-from indexing.embedded.lucene import LuceneIndex, write_index
-from indexing.similarities import Similarity
+from geosift_indexing import jvm
+from geosift_indexing.embedded.lucene import LuceneIndex, write_index
+from geosift_indexing.similarities import Similarity
 
 DOCUMENTS = ["pier", "", "pier pier gull crab boat net", "gull", "pier", "café 東京"]
 

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import jsonschema
 import pytest
 
-from app.api.server import listen
-from indexing.similarities import Similarity
+from geosift.api.server import listen
+from geosift_indexing.similarities import Similarity
 from tests.samples import BAKERY, HARBOUR, LATER, km_from, village
 
 ONE, BATCH = "/v1/geolocate?region=village", "/v1/geolocate/batch?region=village"

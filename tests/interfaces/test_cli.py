@@ -93,7 +93,7 @@ def test_a_mistake_is_shown_even_while_java_starts(geosift):
 def test_a_process_locates_with_no_network_and_no_noise(geosift):
     script = """
 import os, sys
-from app.cli.main import geosift
+from geosift.cli.main import geosift
 sys.addaudithook(lambda event, _: event.startswith("socket.") and os._exit(3))
 geosift()"""
     done = Geosift(geosift.home, command=sys.executable).attempt(

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from app.cli.main import geosift
-from app.events.reading.records import COLUMNS
-from app.settings import PREFIX, Settings
+from geosift.cli.main import geosift
+from geosift.events.reading.records import COLUMNS
+from geosift.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -54,5 +54,6 @@ def test_every_link_leads_to_a_file_and_a_heading():
 
 
 def test_every_module_that_is_named_exists():
+    roots = (".", "app", "indexing", "app/geosift")
     names = re.findall(r"`(\w+/[\w/]+\.(?:py|js))`", DOCS)
-    assert [n for n in names if not ((ROOT / n).exists() or (ROOT / "app" / n).exists())] == []
+    assert [n for n in names if not any((ROOT / root / n).exists() for root in roots)] == []

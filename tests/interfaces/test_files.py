@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from app.api.media import ANY_FILE
 from benchmarks.harness import write
+from geosift.api.media import ANY_FILE
 from tests import samples
 from tests.files import workbook
 from tests.pictures import FLOOD, inline, install_model

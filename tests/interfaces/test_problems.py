@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.tweets.record import Tweet
+from geosift.tweets.record import Tweet
 from tests.deployments import InProcess
 
 ONE, TEXT = "/v1/geolocate?region=village", b'{"text": "hi"}'

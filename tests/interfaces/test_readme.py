@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from app.demo.storm import synthetic_track
-from app.tweets.writing import write_csv
 from benchmarks.harness import Geosift, write
+from geosift.demo.storm import synthetic_track
+from geosift.tweets.writing import write_csv
 from tests.samples import HISTORY, LATER, STORM
 
 ROOT = Path(__file__).parents[2]

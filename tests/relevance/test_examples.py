@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from app.errors import InvalidInputError
-from app.relevance.image.training.examples import read_examples
-from app.settings import Settings
+from geosift.errors import InvalidInputError
+from geosift.relevance.image.training.examples import read_examples
+from geosift.settings import Settings
 from tests.pictures import picture
 
 

@@ -5,9 +5,9 @@ from email.utils import formatdate
 
 import pytest
 
-from app.relevance.image.fetching import Fetcher
-from app.relevance.image.problems import Problem
-from app.settings import Settings
+from geosift.relevance.image.fetching import Fetcher
+from geosift.relevance.image.problems import Problem
+from geosift.settings import Settings
 
 OK = (200, {}, b"picture")
 

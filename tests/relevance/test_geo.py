@@ -3,13 +3,13 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from app.errors import InvalidInputError
-from app.relevance.geo.functions import Function, forcing
-from app.relevance.geo.scorer import GeoScorer, WeatherSource
-from app.relevance.geo.stations import Stations, inverse_distance_weighting
-from app.relevance.geo.track import Track, wind_at
-from app.relevance.scale import Scale, Scaling
-from indexing.columns import HOUR
+from geosift.errors import InvalidInputError
+from geosift.relevance.geo.functions import Function, forcing
+from geosift.relevance.geo.scorer import GeoScorer, WeatherSource
+from geosift.relevance.geo.stations import Stations, inverse_distance_weighting
+from geosift.relevance.geo.track import Track, wind_at
+from geosift.relevance.scale import Scale, Scaling
+from geosift_indexing.columns import HOUR
 from tests.files import read_track, read_weather
 
 RADII = "120, 120, 120, 60,   60, 60, 60, 30,   30, 30, 30, 0"

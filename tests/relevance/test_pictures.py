@@ -6,12 +6,12 @@ import pytest
 from matplotlib import cbook
 from PIL import ExifTags, Image, ImageDraw
 
-from app.errors import UnavailableError, UnreadableDataError
-from app.relevance.image import zero_shot
-from app.relevance.image.classifier import classifier
-from app.relevance.image.problems import Problem
-from app.relevance.image.thumbnails import opened, thumbnail
-from app.settings import Settings
+from geosift.errors import UnavailableError, UnreadableDataError
+from geosift.relevance.image import zero_shot
+from geosift.relevance.image.classifier import classifier
+from geosift.relevance.image.problems import Problem
+from geosift.relevance.image.thumbnails import opened, thumbnail
+from geosift.settings import Settings
 from tests.pictures import BEACH, FLOOD, install_model, picture, saved
 
 SETTINGS = Settings()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import InvalidInputError
+from geosift.errors import InvalidInputError
 from tests.files import read_track, read_weather, workbook
 
 NOON = datetime(2030, 6, 1, 12, tzinfo=UTC)

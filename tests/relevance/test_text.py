@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -5,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.demo.storm import TERMS
-from app.relevance.batch import Batch
-from app.relevance.tag import Tag
-from app.relevance.text.hazards import Hazard, criteria_for
-from app.relevance.text.semantic import Semantic
-from app.relevance.text.tags import _HINT, _REPORTS, tags_of
-from app.relevance.text.templates import Templates
-from app.relevance.text.terms import mention
-from app.relevance.text.word2vec import DailyWord2Vec, Formula, likeness
-from app.tweets.record import Tweet
+from geosift.demo.storm import TERMS
+from geosift.relevance.batch import Batch
+from geosift.relevance.tags import TAGS, names_in
+from geosift.relevance.text.hazards import Hazard, criteria_for
+from geosift.relevance.text.semantic import Semantic
+from geosift.relevance.text.tagging import tags_of
+from geosift.relevance.text.templates import Templates
+from geosift.relevance.text.terms import mention
+from geosift.relevance.text.word2vec import DailyWord2Vec, Formula, likeness
+from geosift.tweets.record import Tweet
 from tests.samples import STORM
 
 PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz '/"
@@ -97,36 +98,34 @@ def test_word2vec_has_a_model_a_day_and_repeats_from_its_seed():
 @pytest.mark.parametrize(
     ("text", "tags"),
     [
-        ("Our street is flooded and the power’s out", Tag.FLOOD | Tag.POWER),
-        ("Closed due to flooding on Route 9 #traffic", Tag.FLOOD),
-        ("Big oak came down on the fence", Tag.DESTRUCTION),
-        ("Bridge is closed", Tag.DESTRUCTION),
-        ("Hay árboles caídos", Tag.DESTRUCTION),
-        ("ARBOL CAIDO y apagón", Tag.DESTRUCTION | Tag.POWER),
-        ("Muchos daños", Tag.DESTRUCTION),
-        ("Danos tu opinión", 0),
-        ("#NoPower", Tag.POWER),
-        ("Trapped in the attic, please send help", Tag.HELP),
-        ("No damage and we never lost power", 0),
-        ("Flash flood warning until 5", 0),
-        ("Hoping the roof won't collapse", 0),
-        ("Need help? Call our hotline", 0),
-        ("Flood damage technician wanted #hiring", 0),
-        ("Wind 5 mph. Rain 0.1 in. Humidity 90%. Flooding: 0", 0),
+        ("Our street is flooded and the power’s out", "flood power"),
+        ("Closed due to flooding on Route 9 #traffic", "flood"),
+        ("Big oak came down on the fence", "destruction"),
+        ("Bridge is closed", "destruction"),
+        ("Hay árboles caídos", "destruction"),
+        ("ARBOL CAIDO y apagón", "destruction power"),
+        ("Muchos daños", "destruction"),
+        ("Danos tu opinión", ""),
+        ("#NoPower", "power"),
+        ("Trapped in the attic, please send help", "help"),
+        ("No damage and we never lost power", ""),
+        ("Flash flood warning until 5", ""),
+        ("Hoping the roof won't collapse", ""),
+        ("Need help? Call our hotline", ""),
+        ("Flood damage technician wanted #hiring", ""),
+        ("Wind 5 mph. Rain 0.1 in. Humidity 90%. Flooding: 0", ""),
     ],
 )
 def test_tags(text, tags):
-    assert tags_of([text]) == tags
+    assert names_in(*tags_of([text])) == tags.split()
 
 
-@pytest.mark.parametrize("tag", _REPORTS)
+@pytest.mark.parametrize("tag", [tag for tag in TAGS if tag.patterns], ids=lambda tag: tag.name)
 @given(data=st.data())
 def test_every_pattern_can_match(tag, data):
-    words = data.draw(
-        st.from_regex("|".join(_REPORTS[tag]), fullmatch=True, alphabet=PLAIN_LETTERS)
-    )
-    assert _HINT.search(words)
-    assert "".join(_REPORTS[tag]).isascii()  # texts are folded before they are matched
+    words = data.draw(st.from_regex("|".join(tag.patterns), fullmatch=True, alphabet=PLAIN_LETTERS))
+    assert re.search(tag.hints, words)
+    assert "".join(tag.patterns).isascii()  # texts are folded before they are matched
 
 
 def test_a_template_is_learnt_from_its_author():

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.demo.storm import LANDFALL, synthetic_account
-from app.relevance.batch import Batch
-from app.relevance.user.accounts import Accounts
-from app.relevance.user.scorer import UserScorer
-from app.tweets.record import Tweet
+from geosift.demo.storm import LANDFALL, synthetic_account
+from geosift.relevance.batch import Batch
+from geosift.relevance.user.accounts import Accounts
+from geosift.relevance.user.scorer import UserScorer
+from geosift.tweets.record import Tweet
 
 
 @pytest.fixture(scope="module")

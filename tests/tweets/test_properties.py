@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import InvalidInputError
-from app.tweets import writing
-from app.tweets.containers import json_text
-from app.tweets.record import Tweet
+from geosift.errors import InvalidInputError
+from geosift.tweets import writing
+from geosift.tweets.containers import json_text
+from geosift.tweets.record import Tweet
 from tests.files import SETTINGS, read
 
 TEXT = st.text(st.sampled_from("ab =+-@'\",;|\t\r\n\\\0é😀{}[]"), min_size=1, max_size=12)

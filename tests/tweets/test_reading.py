@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from app.errors import InvalidInputError
-from app.tweets.record import Tweet
+from geosift.errors import InvalidInputError
+from geosift.tweets.record import Tweet
 from tests.files import read, workbook
 
 CLEAN = """id,user,created_at,lat,lon,text

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.tweets import writing
+from geosift.tweets import writing
 from tests.files import read
 
 RECORDS = [{"id": "007", "lat": 25.5, "lon": -80.25}, {"id": "=1+1", "lat": None, "lon": None}]

@@ -1,1 +1,0 @@
-"""geosift: where a tweet was sent from, to about 1 km."""

@@ -1,0 +1,127 @@
+"""A filter: conditions on a tweet, joined by AND. The command line and the routes share these."""
+
+import re
+import time
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from geosift.events.definition import comma_separated
+from geosift.relevance.tags import BITS, TAGS
+from geosift.tweets.times import is_ambiguous, parse_time
+from geosift_indexing.boxes import wrapped
+
+SCORES = ("geo", "text", "user", "image")
+_FURTHEST_LON = 3_600
+_AGO = re.compile(r"(\d{1,6}(?:\.\d+)?)([mhd])")
+_SECONDS = {"m": 60, "h": 3600, "d": 86_400}
+_LOST_PLUS = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)")  # in a URL, a bare + becomes a space
+
+
+def seconds_of(moment: str) -> float:
+    """Since 1970, from a time or a span before now, such as 3h."""
+    if ago := _AGO.fullmatch(moment):
+        return time.time() - float(ago[1]) * _SECONDS[ago[2]]
+    if is_ambiguous(moment):
+        raise ValueError(f"{moment!r} could be either way round; write 2017-09-10T13:10:00Z")
+    return parse_time(_LOST_PLUS.sub("+", moment)).timestamp()
+
+
+def _moment(value: str) -> str:
+    seconds_of(value)
+    return value
+
+
+def _degrees(*limits: int) -> AfterValidator:
+    def check(values: list[float]) -> list[float]:
+        in_range = (abs(value) <= most for value, most in zip(values, limits, strict=True))
+        if len(values) != len(limits) or not all(in_range):
+            raise ValueError(f"write {'LAT,LON' if len(limits) == 2 else 'W,S,E,N'} in degrees")
+        return values
+
+    return AfterValidator(check)
+
+
+def _on_the_globe(box: list[float]) -> list[float]:
+    """A map that has been panned around the world goes on counting past 180."""
+    west, south, east, north = box
+    if south > north:
+        raise ValueError("south is above north; the order is W,S,E,N")
+    if east - west >= 360:
+        return [-180, south, 180, north]
+    return [wrapped(west), south, wrapped(east), north]
+
+
+Minimum = Annotated[float, Field(ge=0, le=100)]
+Moment = Annotated[str, AfterValidator(_moment)]
+Commas = BeforeValidator(comma_separated)
+Box = Annotated[
+    list[float],
+    Commas,
+    _degrees(_FURTHEST_LON, 90, _FURTHEST_LON, 90),
+    AfterValidator(_on_the_globe),
+]
+if TYPE_CHECKING:
+    TagName = str
+else:
+    TagName = Literal[*BITS]
+Sort = Literal[
+    "created_at", "-created_at", "geo_score", "-geo_score", "text_score", "-text_score",
+    "user_score", "-user_score", "image_score", "-image_score", "arrival", "-arrival",
+]  # fmt: skip
+
+
+class Conditions(BaseModel):
+    """A minimum of 0 passes every tweet; a null score fails any higher one."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    min_geo: Minimum | None = None
+    min_text: Minimum | None = None
+    min_user: Minimum | None = None
+    min_image: Minimum | None = None
+    tag: Annotated[list[TagName], Commas] | None = Field(None, description="Any of these.")
+    q: str | None = Field(
+        None,
+        pattern=r"\w|^\s*$",
+        max_length=500,
+        description='Words, "phrases" and @authors, with OR and -minus.',
+    )
+    bbox: Box | None = Field(None, description="W,S,E,N.")
+    near: Annotated[list[float], Commas, _degrees(90, _FURTHEST_LON)] | None = Field(
+        None, description="LAT,LON."
+    )
+    within_km: float | None = Field(None, gt=0, le=20_100, description="Of `near`; 10 by default.")
+    since: Moment | None = Field(None, description="ISO 8601, or before now, as in 3h, 30m or 2d.")
+    until: Moment | None = Field(None, description="Like `since`; exclusive.")
+    location_source: (
+        Annotated[list[Literal["geotag", "place", "predicted", "none"]], Commas] | None
+    ) = None
+    automated: bool | None = Field(None, description="Only template posts, or none of them.")
+    duplicates: bool | None = Field(None, description="false leaves out retweets and near copies.")
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Conditions.model_fields), exclude_none=True)
+
+
+class Filter(Conditions):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"filter": "impact", "since": "3h"}]})
+
+    filter: str | None = Field(
+        None, description="A built-in or saved filter. Other conditions replace its own."
+    )
+
+
+class Listing(Filter):
+    sort: Sort = Field("-created_at", description="With - for descending. Nulls come last.")
+    limit: int | None = Field(None, ge=0, description="For a page, 100 by default; else all.")
+
+
+BUILT_IN = {
+    "related": Conditions(min_text=50),
+    # Routine readings and ads never get a tag.
+    "impact": Conditions(
+        min_text=50, tag=[tag.name for tag in TAGS if tag.is_impact], duplicates=False
+    ),
+    "paper": Conditions(min_text=30, min_geo=50, min_user=85, min_image=85),
+}

@@ -1,0 +1,80 @@
+"""The columns that filters read, held in memory so that no request has to scan a table."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from geosift.events.storage.schema import departures, scores, tweets
+from geosift.events.storage.state import State
+from geosift.events.storage.store import in_partitions
+from geosift_indexing.columns import Columns, Floats
+
+
+@dataclass(frozen=True)
+class Snapshot(Columns):
+    """In order of arrival. Never changed once made."""
+
+    arrival: Floats
+    fingerprint: Floats
+    is_retweet: Floats
+    created_at: Floats
+    lat: Floats
+    lon: Floats
+    location_source: Floats
+    geo_score: Floats
+    text_score: Floats
+    user_score: Floats
+    image_score: Floats
+    tags: Floats
+    automated: Floats
+
+
+class Snapshots:
+    """Keeps the newest snapshot, and reads only what has changed since."""
+
+    def __init__(self) -> None:
+        self._fit, self._scored, self._kept = 0, 0, Snapshot.from_rows([])
+        self._lock = threading.Lock()
+
+    def at(self, connection: sa.Connection, now: State) -> Snapshot:
+        query = sa.select(*(scores.c[name] for name in Snapshot.kinds())).where(
+            scores.c.fit == now.fit
+        )
+        with self._lock:
+            if now.fit != self._fit:
+                # A refit may have scored a tweet that was deleted meanwhile.
+                self._kept = _without_deleted(connection, _read(connection, query), 0)
+            elif now.scored > self._scored:
+                changed = sa.select(tweets.c.arrival).where(tweets.c.revision > self._scored)
+                self._kept = _merged(
+                    self._kept, _read(connection, query.where(scores.c.arrival.in_(changed)))
+                )
+                self._kept = _without_deleted(connection, self._kept, self._scored)
+            elif now.scored < self._scored:  # this reader began before another that is already done
+                last = connection.scalar(query.with_only_columns(sa.func.max(scores.c.arrival)))
+                return self._kept[self._kept.arrival <= (last or 0)]
+            self._fit, self._scored = now.fit, now.scored
+            return self._kept
+
+
+def _read(connection: sa.Connection, query: sa.Select[Any]) -> Snapshot:
+    parts = in_partitions(connection, query.order_by(scores.c.arrival))
+    return Snapshot.joined([Snapshot.from_rows([]), *map(Snapshot.from_rows, parts)])
+
+
+def _without_deleted(connection: sa.Connection, kept: Snapshot, after: int) -> Snapshot:
+    query = sa.select(departures.c.arrival).where(departures.c.revision > after)
+    gone = connection.scalars(query).all()
+    return kept[~np.isin(kept.arrival, gone)] if gone else kept
+
+
+def _merged(old: Snapshot, changed: Snapshot) -> Snapshot:
+    rows = np.searchsorted(old.arrival, changed.arrival)
+    is_new = rows == len(old)
+    merged = Snapshot.joined([old, changed[is_new]])
+    for name, column in vars(merged).items():
+        column[rows[~is_new]] = getattr(changed, name)[~is_new]
+    return merged

@@ -1,0 +1,246 @@
+"""Reading an event as it stood at one moment."""
+
+import base64
+import functools
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+from pydantic import Field
+
+from geosift.errors import ConflictError, InvalidInputError, NotFoundError
+from geosift.events.definition import Definition
+from geosift.events.fit import Scores
+from geosift.events.reading import matching
+from geosift.events.reading.filters import BUILT_IN, Conditions, Filter, Listing
+from geosift.events.reading.records import Record, describe, iso
+from geosift.events.reading.snapshot import Snapshot, Snapshots
+from geosift.events.reading.summary import Summary, summarise, why_empty
+from geosift.events.storage import copies, store, storm
+from geosift.events.storage.attachments import picture_counts
+from geosift.events.storage.schema import (
+    attachments,
+    filters,
+    pictures,
+    scores,
+    state,
+    tweets,
+    weather,
+)
+from geosift.events.storage.state import State, read_definition
+from geosift.events.storage.words import arrivals_with
+from geosift.relevance.batch import Batch
+from geosift.relevance.geo.track import Fix
+from geosift.relevance.image.problems import ADVICE
+from geosift_indexing.columns import Floats, Mask
+
+PAGE, MAX_PAGE = 100, 10_000
+_CURSOR = struct.Struct("<16sqdd")  # the sort, the fit, and the last tweet's key and arrival
+_SAME_IN_EVERY_FIT = {"q", "since", "until", "created_at", "arrival"}
+
+
+class Overview(Definition):
+    name: str
+    tweets: int
+    marks: int
+    track_fixes: int
+    weather_readings: int
+    pictures: dict[str, int] = Field(description="How many are scored, or have each problem.")
+    fitted_at: str
+    fitted_tweets: int
+    filters: list[str] = Field(description="Built in and saved.")
+
+    @property
+    def headline(self) -> str:
+        kind = "synthetic tweets" if self.synthetic else "tweets"
+        storm = f"{self.track_fixes:,} track positions, {self.weather_readings:,} weather readings"
+        return f"{self.name}: {self.tweets:,} {kind}, {storm}"
+
+
+class View:
+    def __init__(self, name: str, connection: sa.Connection, snapshots: Snapshots) -> None:
+        self._name, self.connection, self._snapshots = name, connection, snapshots
+        self.state = State.read(connection)
+
+    @functools.cached_property
+    def snapshot(self) -> Snapshot:
+        return self._snapshots.at(self.connection, self.state)
+
+    @functools.cached_property
+    def definition(self) -> Definition:
+        return read_definition(self.connection)
+
+    def overview(self) -> Overview:
+        return Overview(
+            **self.definition.model_dump(),
+            name=self._name,
+            tweets=self._one(sa.func.count(tweets.c.arrival)),
+            marks=self._one(sa.func.count(tweets.c.label)),
+            track_fixes=self._track_fixes,
+            weather_readings=self._one(sa.func.count(weather.c.time)),
+            pictures=picture_counts(self.connection),
+            fitted_at=iso(self.state.fit // 10**6),
+            fitted_tweets=self.state.fitted_tweets,
+            filters=list(self.filters()),
+        )
+
+    def filters(self) -> dict[str, Conditions]:
+        saved = sorted(self.connection.execute(sa.select(filters)), key=lambda row: row.name)
+        return BUILT_IN | {name: Conditions.model_validate(given) for name, given in saved}
+
+    def resolve(self, wanted: Filter) -> Conditions:
+        if wanted.filter is None:
+            return Conditions(**wanted.given())
+        known = self.filters()
+        if wanted.filter not in known:
+            raise NotFoundError(
+                f"filter: there is no {wanted.filter!r}; the filters are {', '.join(known)}"
+            )
+        return Conditions(**known[wanted.filter].given() | wanted.given())
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever a tweet or a score does."""
+        return f"{self.state.fit}.{self.state.scored}"
+
+    def track(self) -> list[Fix]:
+        return storm.read_track(self.connection)
+
+    def passing(self, wanted: Filter) -> Mask:
+        """For each row of the snapshot."""
+        return matching.all_of(self.snapshot, self._masks(wanted))
+
+    def summary(self, wanted: Filter) -> Summary:
+        found = self._masks(wanted)
+        summary = summarise(self.snapshot, found)
+        return summary if summary.total else summary.model_copy(update={"hint": self._hint(found)})
+
+    def page(self, wanted: Listing, cursor: str | None = None) -> dict[str, Any]:
+        limit = PAGE if wanted.limit is None else wanted.limit
+        if limit > MAX_PAGE:
+            raise InvalidInputError(f"limit: a page holds up to {MAX_PAGE:,}; for more, set format")
+        found = self._masks(wanted)
+        key, arrival = self._passing(found, wanted.sort)
+        total = len(key)
+        if cursor:
+            depends = not {*found, wanted.sort.lstrip("-")} <= _SAME_IN_EVERY_FIT
+            last_key, last_arrival = self._decode(cursor, wanted.sort, depends_on_fit=depends)
+            later = (key > last_key) | ((key == last_key) & (arrival > last_arrival))
+            key, arrival = key[later], arrival[later]
+        first = _lowest(key, limit)
+        page = {"total": total, "tweets": self.records(arrival[first]), "next": None}
+        if 0 < limit < len(key):
+            packed = _CURSOR.pack(
+                wanted.sort.encode(), self.state.fit, key[first[-1]], arrival[first[-1]]
+            )
+            page["next"] = base64.urlsafe_b64encode(packed).decode().rstrip("=")
+        return page if total else page | {"hint": self._hint(found)}
+
+    def export(self, wanted: Listing) -> Iterator[Record]:
+        """A bad filter fails now, and not when the first record is taken."""
+        key, arrival = self._passing(self._masks(wanted), wanted.sort)
+        arrival = arrival[_lowest(key, len(key) if wanted.limit is None else wanted.limit)]
+        parts = (arrival[at : at + store.CHUNK] for at in range(0, len(arrival), store.CHUNK))
+        return (record for part in parts for record in self.records(part))
+
+    def tweet(self, key: str) -> Record:
+        arrivals = self.connection.scalars(
+            sa.select(tweets.c.arrival).where(tweets.c.id == key)
+        ).all()
+        for record in self.records(np.array(arrivals, float)):
+            return record
+        raise NotFoundError(f"event {self._name!r} has no tweet {key[:80]!r}")
+
+    def records(self, arrivals: Floats) -> list[Record]:
+        return describe(*self.scored(arrivals), has_track=self._track_fixes > 0)
+
+    def thumbnail(self, key: str, position: int) -> bytes:
+        found = self.connection.execute(
+            sa.select(pictures.c.thumbnail, pictures.c.problem)
+            .join(attachments, attachments.c.key == pictures.c.key)
+            .join(tweets, tweets.c.arrival == attachments.c.arrival)
+            .where(tweets.c.id == key, attachments.c.position == position)
+        ).first()
+        if not found:
+            count = len(self.tweet(key)["images"])
+            raise NotFoundError(f"the tweet has {count} pictures, and the first is number 0")
+        if not found.thumbnail:
+            raise NotFoundError(f"the picture is {ADVICE[found.problem]}")
+        return found.thumbnail
+
+    def scored(self, arrivals: Floats) -> tuple[Batch, Scores, list[str | None]]:
+        """These tweets in this order, their scores, and the ids of the tweets that they repeat."""
+        numbers = arrivals.astype(int).tolist()
+        query = (
+            sa.select(
+                scores.c.arrival,
+                copies.original_id(),
+                *store.TWEET_COLUMNS,
+                *(scores.c[name] for name in Scores.kinds()),
+            )
+            .join_from(scores, tweets, tweets.c.arrival == scores.c.arrival)
+            .where(scores.c.fit == self.state.fit, scores.c.arrival.in_(numbers))
+        )
+        found = {row[0]: row[1:] for row in self.connection.execute(query)}
+        rows = [found[number] for number in numbers if number in found]
+        edge = 1 + len(store.TWEET_COLUMNS)
+        batch = Batch.from_rows([row[1:edge] for row in rows])
+        return batch, Scores.from_rows([row[edge:] for row in rows]), [row[0] for row in rows]
+
+    def texts(self, arrivals: Floats) -> list[str]:
+        query = sa.select(tweets.c.text).order_by(tweets.c.arrival)
+        parts = np.array_split(arrivals.astype(int), len(arrivals) // store.CHUNK + 1)
+        return [
+            text
+            for part in parts
+            for text in self.connection.scalars(query.where(tweets.c.arrival.in_(part.tolist())))
+        ]
+
+    @functools.cached_property
+    def _track_fixes(self) -> int:
+        """Without parsing them, which every page would pay for."""
+        return len(self._one(state.c.track))
+
+    def _masks(self, wanted: Filter) -> dict[str, Mask]:
+        return matching.masks(
+            self.snapshot, self.resolve(wanted), functools.partial(arrivals_with, self.connection)
+        )
+
+    def _hint(self, found: dict[str, Mask]) -> str:
+        if not len(self.snapshot) and self._one(sa.func.count(tweets.c.arrival)):
+            return "The event's tweets are being scored."
+        return why_empty(self.snapshot, found)
+
+    def _passing(self, found: dict[str, Mask], sort: str) -> tuple[Floats, Floats]:
+        """Their keys, which sort ascending, and their arrivals."""
+        rows = np.flatnonzero(matching.all_of(self.snapshot, found))
+        key = getattr(self.snapshot, sort.lstrip("-"))[rows] * (-1 if sort[0] == "-" else 1)
+        key[np.isnan(key)] = np.inf
+        return key, self.snapshot.arrival[rows]
+
+    def _decode(self, cursor: str, sort: str, *, depends_on_fit: bool) -> tuple[float, float]:
+        try:
+            sorted_by, fit, key, arrival = _CURSOR.unpack(base64.urlsafe_b64decode(cursor + "=="))
+        except ValueError, struct.error:
+            raise InvalidInputError(
+                "cursor: pass the `next` of the page before, unchanged"
+            ) from None
+        if sorted_by.rstrip(b"\0") != sort.encode():
+            raise InvalidInputError("cursor: it belongs to another sort")
+        if depends_on_fit and fit != self.state.fit:
+            raise ConflictError("cursor: the event has been rescored; start from the first page")
+        return key, arrival
+
+    def _one(self, column: sa.ColumnElement[Any]) -> Any:
+        return self.connection.scalar(sa.select(column))
+
+
+def _lowest(key: Floats, count: int) -> NDArray[np.intp]:
+    """The rows of the lowest keys, in order; of equals, the earliest."""
+    if count >= len(key):
+        return np.argsort(key, kind="stable")
+    rows = np.flatnonzero(key <= np.partition(key, count)[count])
+    return rows[np.argsort(key[rows], kind="stable")[:count]]

@@ -1,0 +1,148 @@
+"""Everything that is learnt from a set of geotagged tweets."""
+
+import copy
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self
+
+import numpy as np
+
+from geosift.errors import InvalidInputError
+from geosift.geolocation.answers import Answers, Reason
+from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.method import Method
+from geosift.geolocation.options import LocateOptions, SearchOptions
+from geosift.geolocation.paper import baseline, vote
+from geosift.geolocation.paper.credibility import Credibility
+from geosift.geolocation.places.centroids import on_centroids
+from geosift.geolocation.places.footprint import Footprint
+from geosift.geolocation.queries import Queries, geotags
+from geosift.geolocation.ranked.locator import MIN_CONFIDENCE, Ranked
+from geosift.geolocation.ranked.training import train
+from geosift.geolocation.searching import describe_hits, hit_record
+from geosift.progress import Steps
+from geosift.tweets.record import Tweet
+from geosift_indexing.analysis import analyse
+from geosift_indexing.backend import Backend
+from geosift_indexing.embedded.backend import Embedded
+from geosift_indexing.points import CELLS, TWEETS, index_cells, index_tweets
+from geosift_indexing.posts import Posts
+
+MIN_TWEETS = 10
+_HELD_OUT_SHARE = 1 / 9
+_MAX_HELD_OUT = 5_000  # each is searched to Top-50 under five similarities
+
+
+class Model:
+    """Opens all its files at once, so that it outlives the deletion of its folder."""
+
+    def __init__(self, backend: Backend) -> None:
+        folder, self.check = backend.folder, backend.check
+        self.authors = Authors.load(folder / "authors")
+        self.footprint = Footprint.load(folder / "footprint.npy")
+        self.centroids = frozenset(map(tuple, np.load(folder / "centroids.npy").tolist()))
+        self.ranked = Ranked(backend)
+        self._tweets, self._cells = backend.documents(TWEETS), backend.documents(CELLS)
+        self._credibility: Credibility | None = Credibility.load(
+            folder / "credibility", self.authors.count
+        )
+
+    @classmethod
+    def build(
+        cls, backend: Backend, tweets: Sequence[Tweet], validation: Sequence[Tweet] = ()
+    ) -> Self:
+        """Learn from geotagged tweets in time order.
+
+        Credibility is measured on `validation`, or else on the newest tweets before they too are
+        indexed.
+        """
+        folder = backend.folder
+        with Steps(3) as steps, ThreadPoolExecutor(1) as beside:
+            steps.start("analysing")
+            authors = Authors.of(bylines(tweets))
+            authors.save(folder / "authors")
+            queries, posts = _columns(tweets, authors)
+            Footprint.of(posts.lat, posts.lon).save(folder / "footprint.npy")
+            centroids = np.column_stack([posts.lat, posts.lon])[posts.is_place]
+            np.save(folder / "centroids.npy", np.unique(centroids, axis=0))
+
+            steps.start("indexing")
+            records = list(map(hit_record, tweets))
+            index = index_tweets(backend, posts, records)
+            index_cells(backend, posts)
+            if validation:
+                _, held_out = _columns(validation, authors)
+            else:
+                older = len(posts) - min(int(len(posts) * _HELD_OUT_SHARE), _MAX_HELD_OUT)
+                index = index_tweets(Embedded(folder / "older"), posts[:older])
+                held_out = posts[older:]
+
+            steps.start("training")
+            credibility = beside.submit(Credibility.measure, index, held_out, authors.count)
+            train(backend, posts, queries, records, authors.count)
+            credibility.result().save(folder / "credibility")
+        shutil.rmtree(folder / "older", ignore_errors=True)
+        return cls(backend)
+
+    def unweighted(self) -> Self:
+        """The same, but every hit's vote counts alike."""
+        plain = copy.copy(self)
+        plain._credibility = None
+        return plain
+
+    def answer(self, queries: Queries, options: LocateOptions) -> Answers:
+        answers = self._by_method(queries, options)
+        is_outside = self.footprint.excludes(queries.box)
+        answers.reason[is_outside] = np.array(Reason.OUTSIDE_REGION, object)
+        return answers
+
+    def search(self, text: str, options: SearchOptions) -> list[dict[str, Any]]:
+        of_tweets = options.index == "tweets"
+        index, default = (
+            (self._tweets, vote.SIMILARITY) if of_tweets else (self._cells, baseline.SIMILARITY)
+        )
+        similarity = options.similarity or default
+        hits = index.search(analyse([text]), similarity, options.top_n, records=of_tweets)
+        return describe_hits(hits)[0]
+
+    def _by_method(self, queries: Queries, options: LocateOptions) -> Answers:
+        if options.chosen_method is Method.RANKED:
+            least = MIN_CONFIDENCE if options.min_confidence is None else options.min_confidence
+            return self.ranked.locate(queries, least, explain=options.explain)
+        terms = np.array(analyse(queries.texts.tolist()), object)
+        if options.chosen_method is Method.BASELINE:
+            similarity = options.similarity or baseline.SIMILARITY
+            return baseline.locate(self._cells, terms, similarity, explain=options.explain)
+        similarity, top_n = options.similarity or vote.SIMILARITY, options.top_n or vote.TOP_N
+        return vote.locate(
+            self._tweets,
+            self._credibility,
+            terms,
+            similarity,
+            top_n,
+            min_share=options.min_share,
+            explain=options.explain,
+        )
+
+
+def in_time_order(tweets: Sequence[Tweet]) -> list[Tweet]:
+    """Tweets without a time count as the oldest, in the order given."""
+    return sorted(tweets, key=lambda tweet: tweet.created_at.timestamp() if tweet.created_at else 0)
+
+
+def require_enough(geotagged: int, given: int) -> None:
+    if geotagged < MIN_TWEETS:
+        raise InvalidInputError(
+            f"a region needs at least {MIN_TWEETS} distinct tweets with an exact geotag (lat and "
+            f"lon), and thousands to do well; found {geotagged:,} among {given:,}. A place's box, "
+            "(0, 0) and the location of a retweeted tweet do not count"
+        )
+
+
+def _columns(tweets: Sequence[Tweet], authors: Authors) -> tuple[Queries, Posts]:
+    queries = Queries.of(tweets, authors)
+    lat, lon = geotags(tweets)
+    is_place = on_centroids(queries.texts.tolist(), lat, lon, queries.author)
+    terms = np.array(analyse(queries.texts.tolist()), object)
+    return queries, Posts(terms, lat, lon, queries.author, queries.time, is_place)

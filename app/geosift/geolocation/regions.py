@@ -1,0 +1,238 @@
+"""The regions in a data folder: building, changing, listing and opening them."""
+
+import functools
+import threading
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from geosift.errors import (
+    ConflictError,
+    GeosiftError,
+    InvalidInputError,
+    NotFoundError,
+    UnavailableError,
+    UnreadableDataError,
+)
+from geosift.files import checked_name
+from geosift.geolocation.history import Counts, History, load_withdrawals, save_withdrawals
+from geosift.geolocation.model import MIN_TWEETS, Model, in_time_order, require_enough
+from geosift.geolocation.storage.backends import Backends, engine_errors
+from geosift.geolocation.storage.manifest import Manifest
+from geosift.geolocation.storage.versions import Versions
+from geosift.settings import Settings
+from geosift.tweets.notices import Notice
+from geosift.tweets.record import Tweet
+from geosift.tweets.values import box_around
+from geosift_indexing import jvm
+from geosift_indexing.backend import EngineError
+
+
+@dataclass(frozen=True)
+class RegionVersion:
+    folder: Path
+    manifest: Manifest
+    model: Model
+    reopen: Callable[[], RegionVersion]
+
+    def ask[T](self, question: Callable[[Model], T]) -> T:
+        """OpenSearch drops a replaced version's indexes at once. The new version then answers."""
+        with engine_errors():
+            try:
+                return question(self.model)
+            except EngineError:
+                if (current := self.reopen()).folder == self.folder:
+                    raise
+        return current.ask(question)
+
+
+@dataclass(frozen=True)
+class Change:
+    manifest: Manifest
+    counts: Counts
+
+
+class Regions:
+    def __init__(self, settings: Settings) -> None:
+        self._root = settings.home / "regions"
+        self._backends = Backends(settings)
+        jvm.limit_heap(settings.jvm_heap_mb)
+        self._opened: dict[str, RegionVersion] = {}
+        self._opening = threading.Lock()
+
+    def names(self) -> list[str]:
+        folders = self._root.iterdir() if self._root.is_dir() else ()
+        return sorted(folder.name for folder in folders if Versions(folder).current())
+
+    def existing(self, name: str | None) -> str:
+        """This name if there is such a region; for None, that of the only one."""
+        return self._only_name() if name is None else self._current(name).parent.name
+
+    def manifest(self, name: str) -> Manifest:
+        return self._read(name, lambda folder: _manifest(name, folder))
+
+    def open(self, name: str | None) -> RegionVersion:
+        """The current version of a region, or of the only one if `name` is None."""
+        name = self._only_name() if name is None else name
+        region = self._opened.get(name)
+        if region and region.folder == self._versions(name).current():
+            return region
+        with self._opening:
+            self._opened = {key: old for key, old in self._opened.items() if old.folder.exists()}
+            return self._read(name, lambda folder: self._load(name, folder))
+
+    def require_free(self, name: str) -> None:
+        if self._versions(name).current():
+            raise ConflictError(
+                f"region {name!r} exists; pass --replace (over HTTP, replace=true) to build it "
+                "anew, or use region add"
+            )
+
+    def build(
+        self,
+        name: str,
+        items: Iterable[Tweet | Notice],
+        *,
+        replace: bool = False,
+        synthetic: bool = False,
+    ) -> Change:
+        """What a region of this name has forgotten stays out."""
+        with self._locked(name):
+            if not replace:
+                self.require_free(name)
+            current = self._versions(name).current()
+            history = History(withdrawals=load_withdrawals(current)) if current else History()
+            counts = history.take(items)
+            require_enough(counts.added, counts.added + counts.without_geotag)
+            return Change(self._write(name, history, synthetic=synthetic), counts)
+
+    def add(self, name: str, items: Iterable[Tweet | Notice]) -> Change:
+        """Add geotagged tweets, update those that are there, and obey notices."""
+        with self._locked(name):
+            before, history = self.manifest(name), self._read(name, History.load)
+            counts = history.take(items)
+            if counts.added or counts.updated or counts.removed:
+                require_enough(len(history.tweets), len(history.tweets))
+                return Change(self._write(name, history, synthetic=before.synthetic), counts)
+            if counts.without_geotag and not counts.withheld:
+                raise InvalidInputError(
+                    f"none of the {counts.without_geotag:,} tweets has an exact geotag"
+                )
+            save_withdrawals(self._current(name), history.withdrawals)
+            return Change(before, counts)
+
+    def forget(self, name: str, ids: Collection[str], users: Collection[str]) -> Change:
+        """Rebuild without these tweets and these authors' tweets, and delete the older files."""
+        with self._locked(name):
+            before, history = self.manifest(name), self._read(name, History.load)
+            counts = history.forget(ids, users)
+            if not counts.removed:
+                raise NotFoundError(f"region {name!r} holds no tweet with that id or author")
+            if len(history.tweets) < MIN_TWEETS:
+                raise ConflictError(
+                    f"nothing was forgotten: {len(history.tweets)} tweets would remain, and a "
+                    f"region needs {MIN_TWEETS}. To remove them all, run: "
+                    f"geosift region delete {name}"
+                )
+            return Change(self._write(name, history, synthetic=before.synthetic), counts)
+
+    def allow(self, name: str, ids: Collection[str], users: Collection[str]) -> None:
+        """Let what was forgotten be added again."""
+        with self._locked(name):
+            withdrawals = self._read(name, load_withdrawals)
+            if not (lifted := withdrawals.forgotten_as(ids, users)):
+                raise NotFoundError(f"region {name!r} has not forgotten that id or author")
+            save_withdrawals(self._current(name), set(withdrawals) - lifted)
+
+    def tidy(self, name: str) -> None:
+        """Delete what a killed change left behind."""
+        with suppress(GeosiftError), self._locked(name):
+            pass
+
+    def delete(self, name: str) -> None:
+        with self._locked(name):
+            self._current(name)
+            self._versions(name).clear()
+
+    def _write(self, name: str, history: History, *, synthetic: bool) -> Manifest:
+        ordered = in_time_order(list(history.tweets.values()))
+        times = [tweet.created_at for tweet in ordered if tweet.created_at]
+        with self._versions(name).writing() as folder, engine_errors():
+            backend = self._backends.for_new(folder)
+            history.save(folder, ordered)
+            model = Model.build(backend, ordered)
+            manifest = Manifest(
+                name=name,
+                version=self._last_version(name) + 1,
+                synthetic=synthetic,
+                tweets=len(ordered),
+                authors=model.authors.count,
+                cells=len(model.footprint),
+                bbox=box_around((tweet.lon, tweet.lat) for tweet in ordered),
+                first_tweet_at=min(times, default=None),
+                last_tweet_at=max(times, default=None),
+                ranked=model.ranked.report,
+            )
+            manifest.save(folder)
+        self._backends.publish(folder)
+        return manifest
+
+    def _last_version(self, name: str) -> int:
+        try:
+            return self.manifest(name).version
+        except NotFoundError, UnreadableDataError:
+            return 0
+
+    def _load(self, name: str, folder: Path) -> RegionVersion:
+        if name not in self._opened or self._opened[name].folder != folder:
+            manifest, reopen = _manifest(name, folder), functools.partial(self.open, name)
+            with engine_errors():
+                self._opened[name] = RegionVersion(
+                    folder, manifest, Model(self._backends.of(folder)), reopen
+                )
+        return self._opened[name]
+
+    def _read[T](self, name: str, read: Callable[[Path], T]) -> T:
+        """Read from the current version, again if another process replaces it meanwhile."""
+        while True:
+            folder = self._current(name)
+            try:
+                return read(folder)
+            except UnreadableDataError, UnavailableError:
+                raise
+            except Exception as error:  # numpy, Lucene and pydantic each fail in their own way
+                if folder == self._current(name):
+                    raise UnreadableDataError(
+                        f"the files of region {name!r} are damaged ({type(error).__name__}); "
+                        "restore them from a back-up, or run region build --replace"
+                    ) from error
+
+    def _current(self, name: str) -> Path:
+        if folder := self._versions(name).current():
+            return folder
+        raise NotFoundError(f"there is no region {name!r}; {self._choices()}")
+
+    def _only_name(self) -> str:
+        names = self.names()
+        if not names:
+            raise NotFoundError(self._choices())
+        if len(names) > 1:
+            raise InvalidInputError(f"region: say which to use; {self._choices()}")
+        return names[0]
+
+    def _choices(self) -> str:
+        if names := self.names():
+            return f"the regions are {', '.join(names)}"
+        return "no region has been built yet: run geosift region build NAME FILE, or geosift demo"
+
+    def _locked(self, name: str) -> AbstractContextManager[None]:
+        return self._versions(name).locked(self._backends.discard)
+
+    def _versions(self, name: str) -> Versions:
+        return Versions(self._root / checked_name("region", name))
+
+
+def _manifest(name: str, folder: Path) -> Manifest:
+    """The folder names a region, so that a copied or renamed one answers under its new name."""
+    return Manifest.load(folder).model_copy(update={"name": name})

@@ -1,0 +1,30 @@
+"""Hits as users see them."""
+
+from typing import Any
+
+import orjson
+
+from geosift.tweets.record import Tweet
+from geosift_indexing import grid
+from geosift_indexing.posts import Hits
+
+
+def hit_record(tweet: Tweet) -> str:
+    """What the index keeps of a tweet, to show when it is a hit."""
+    return tweet.model_dump_json(include={"id", "user", "created_at", "text"})
+
+
+def describe_hits(hits: Hits) -> list[list[dict[str, Any]]]:
+    """Each query's hits: score, point and cell, and the tweet itself if it was fetched."""
+    described = []
+    for query, (scores, points) in enumerate(zip(hits.score, hits.points, strict=True)):
+        found = points[points["cell"] >= 0][["lat", "lon", "cell"]].tolist()
+        records = hits.records[query] if hits.records else ["{}"] * len(found)
+        described.append(
+            [
+                orjson.loads(record)
+                | {"lat": lat, "lon": lon, "cell": grid.name_of(cell), "score": float(score)}
+                for record, (lat, lon, cell), score in zip(records, found, scores, strict=False)
+            ]
+        )
+    return described

@@ -1,0 +1,1 @@
+"""What a `Workspace` hands to Python programs: regions and events that take any input."""

@@ -1,0 +1,92 @@
+"""The one reader behind every command and route that takes tweets."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from geosift.errors import InvalidInputError
+from geosift.tweets.columns import TWEETS
+from geosift.tweets.containers.json_text import read_json_lines
+from geosift.tweets.content import Content, Kind
+from geosift.tweets.conventions import Conventions
+from geosift.tweets.fields import with_fields
+from geosift.tweets.input_files import InputFile
+from geosift.tweets.notices import Notice, may_hold_notice
+from geosift.tweets.parsing import parse_rows
+from geosift.tweets.rows import Row
+from geosift.tweets.tally import Tally
+
+_ALIASES_KEPT = 100_000  # an event knows the older ones
+_LONGEST_TELLTALE = 200  # bytes
+
+
+def read_tweets(
+    files: Sequence[InputFile],
+    conventions: Conventions,
+    tally: Tally,
+    image_dir: Path | None = None,
+) -> Iterator[Row]:
+    """The rows in order, each with a tweet, an error or a notice."""
+    layout = TWEETS.choosing(conventions.chosen)
+    for file in files:
+        if not file.is_pipe:  # a notice comes after its tweet, so look ahead
+            with contextlib.suppress(InvalidInputError):
+                for notice in _notices(file):
+                    tally.withdrawals.obey(notice)
+
+    def read(file: InputFile, content: Content) -> Iterator[Row]:
+        folder = image_dir or (file.path.parent if file.path else Path())
+        rows = content.rows(layout)
+        for row in parse_rows(rows, conventions, file.limits, is_live=file.is_pipe):
+            row.folder = folder
+            yield row
+
+    return without_withdrawn(tally.counting(files, read), tally)
+
+
+def without_withdrawn(rows: Iterable[Row], tally: Tally) -> Iterator[Row]:
+    ids_by_alias: LRUCache[str, str] = LRUCache(_ALIASES_KEPT)
+    for row in rows:
+        if row.tweet:
+            if row.alias:
+                ids_by_alias[row.alias] = row.tweet.key
+            row.tweet = tally.withdrawals.admitted(row.tweet, row.alias)
+            if not row.tweet:
+                tally.removed += 1
+                continue
+            tally.damaged_ids += row.tweet.has_damaged_id
+            tally.undated += row.is_undated
+            tally.trimmed += row.is_trimmed
+        elif row.notice:
+            if key := ids_by_alias.get(row.notice.subject):
+                row.notice = replace(row.notice, subject=key)
+            tally.withdrawals.obey(row.notice)
+            tally.private += "is_private" in row.fields
+        yield row
+
+
+def _notices(file: InputFile) -> Iterator[Notice]:
+    with file.open() as content:
+        kind = content.kind()
+    if kind in (Kind.JSON, Kind.JSON_LINES) and _may_hold_notices(file):
+        with file.open() as content:
+            lines = (
+                each for each in content.lines() if may_hold_notice(each.encode(errors="replace"))
+            )
+            some = with_fields(read_json_lines(lines, file.limits), TWEETS)
+            rows = some if kind is Kind.JSON_LINES else content.rows(TWEETS)
+            yield from (row.notice for row in rows if row.notice)
+
+
+def _may_hold_notices(file: InputFile) -> bool:
+    """A look at the bytes is far quicker than decoding them. Those of UTF-16 have zeros."""
+    with file.unpacked() as stream:
+        edge = b""
+        while block := stream.read1(2**20):
+            if may_hold_notice(edge + block) or b"\0" in block:
+                return True
+            edge = block[-_LONGEST_TELLTALE:]
+    return False

@@ -1,0 +1,1 @@
+"""What a server runs in other processes, so that it keeps answering: jobs and refits."""

@@ -1,0 +1,64 @@
+"""Searching by terms. They come already analysed, so both back ends share one analysis."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from geosift_indexing.backend import Rows
+from geosift_indexing.opensearch.cluster import Json
+from geosift_indexing.opensearch.index import ROWS_ONLY, Index, hits_of, packed, unpacked
+from geosift_indexing.posts import Hits
+from geosift_indexing.similarities import SPELLINGS, Similarity
+
+
+@dataclass(frozen=True)
+class Documents:
+    index: Index
+
+    def create(
+        self,
+        terms: Sequence[str],
+        rows: Rows,
+        records: Sequence[str],
+        similarities: Collection[Similarity],
+    ) -> None:
+        # A similarity belongs to a field, so each has a copy of the terms.
+        searched = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
+        copies = {kind.value: searched | {"similarity": f"our_{kind}"} for kind in similarities}
+        unread = {"type": "text", "index": False}
+        self.index.create(
+            (
+                {"terms": text, "row": packed(rows[n]), "record": records[n] if records else None}
+                for n, text in enumerate(terms)
+            ),
+            {"terms": unread | {"fields": copies}, "record": unread},
+            {"similarity": {f"our_{kind}": SPELLINGS[kind].opensearch for kind in similarities}},
+        )
+
+    def search(
+        self, queries: Sequence[str], similarity: Similarity, top_n: int, *, records: bool = False
+    ) -> Hits:
+        shape = ROWS_ONLY | {"size": top_n, "sort": ["_score", "number"]}
+        if records:
+            shape |= {"stored_fields": [], "_source": True}
+        asked = [query for query in dict.fromkeys(queries) if query]
+        bodies = [shape | {"query": _any_of(query, f"terms.{similarity}")} for query in asked]
+        # Without dfs, each shard would weigh a term by its own share of the documents.
+        replies = self.index.search(bodies, search_type="dfs_query_then_fetch")
+        by_query = dict(zip(asked, map(hits_of, replies), strict=True))
+        found = [by_query.get(query, []) for query in queries]
+
+        hits = [hit for some in found for hit in some]
+        filled = np.arange(top_n) < np.fromiter(map(len, found), int)[:, None]
+        scores, rows = np.zeros(filled.shape), np.full(filled.shape, self.index.padding)
+        scores[filled] = [hit["sort"][0] for hit in hits]
+        rows[filled] = np.frombuffer(unpacked(hits), rows.dtype)
+        stored = [[hit["_source"]["record"] for hit in some] for some in found] if records else None
+        return Hits(scores, rows, stored)
+
+
+def _any_of(query: str, field: str) -> Json:
+    terms = (word.partition("|") for word in query.split(" "))
+    clauses = [{"term": {field: {"value": term, "boost": float(w or 1)}}} for term, _, w in terms]
+    return {"bool": {"should": clauses}}
