@@ -37,7 +37,7 @@ class Steps:
 class _Reporting(tqdm):  # type: ignore[type-arg]
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         if (listen := listener.get()) and self.desc:
-            listen(self.desc, int(self.n), self.total and int(self.total))
+            listen(self.desc, int(self.n), int(self.total) if self.total else None)
 
     def close(self) -> None:
         self.disable = True
@@ -45,6 +45,7 @@ class _Reporting(tqdm):  # type: ignore[type-arg]
 
 def _bar(**options: Any) -> Any:
     if listener.get():
-        return _Reporting(**options | {"delay": 0, "mininterval": 0.5})
+        options |= {"delay": 0, "mininterval": 0.5}
+        return _Reporting(**options)
     is_notebook = "ipykernel" in sys.modules  # whose standard error is no terminal, but shows bars
     return tqdm(disable=False if is_notebook else None, leave=False, **options)

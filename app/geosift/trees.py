@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geosift_indexing.columns import Floats
-from geosift_indexing.imports import without
+from geosift_indexing.imports import keeping_environment, without
 
 
 def chance(odds: Floats) -> Floats:
@@ -41,6 +41,7 @@ class Trees:
 
 @functools.cache
 def lightgbm() -> Any:
-    with without("sklearn", "pandas", "pyarrow"):  # which saves a short command over a second
+    # Without these, a short command is over a second quicker.
+    with without("sklearn", "pandas", "pyarrow"), keeping_environment():
         import lightgbm
     return lightgbm

@@ -30,7 +30,11 @@ if TYPE_CHECKING:
 
 
 def _warn(text: str) -> None:
-    warnings.warn(text, stacklevel=2, skip_file_prefixes=(str(Path(__file__).parent),))
+    warnings.warn(
+        text,
+        stacklevel=2,
+        skip_file_prefixes=(str(Path(__file__).parent), contextlib.__file__[:-3]),
+    )
 
 
 class Workspace:

@@ -1,5 +1,6 @@
-"""Importing a library without the heavy ones that it would load only because they are there."""
+"""Importing a library without its side effects."""
 
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -29,3 +30,15 @@ def without(*names: str) -> Iterator[None]:
         yield
     finally:
         sys.meta_path = [finder for finder in sys.meta_path if finder is not hook]
+
+
+@contextmanager
+def keeping_environment() -> Iterator[None]:
+    """Undoes what an import does to the environment, which is the host program's."""
+    before = dict(os.environ)
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before.items() - os.environ.items())

@@ -68,7 +68,7 @@ def test_every_example_works_on_the_demo(document, tmp_path):
         )
         assert reply.is_success, (name, reply.text)
         described = operation["responses"][str(reply.status_code)].get("content", {})
-        if schema := described.get(reply.headers.get("content-type"), {}).get("schema"):
+        if schema := described.get("application/json", {}).get("schema"):
             jsonschema.validate(reply.json(), document | schema)
 
     def finish(*names):

@@ -24,6 +24,7 @@ from geosift.relevance.geo.weather_files import Reading as WeatherReading
 from geosift.relevance.image.problems import ADVICE, Problem
 from geosift.tweets.pipes import as_they_come
 from geosift.tweets.writing import save
+from geosift_indexing.imports import keeping_environment
 
 if TYPE_CHECKING:
     from geosift.workspace import Workspace
@@ -100,7 +101,8 @@ class Event:
 
     def report(self, path: File) -> None:
         """Write the 2021 paper's analyses as one HTML page."""
-        from geosift.events.report.page import render  # slow to import
+        with keeping_environment():
+            from geosift.events.report.page import render  # slow to import
 
         with replacing(Path(path)) as out:
             out.write(render(self._stored).encode())

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from pydantic import BaseModel
-from threadpoolctl import threadpool_limits
 
 from geosift.errors import validated
 from geosift.geolocation.locating import Record, locate_rows, table_columns
@@ -16,6 +15,10 @@ from geosift.geolocation.storage.manifest import Manifest
 from geosift.library.frames import Frame
 from geosift.library.inputs import Names, One, Reading, Tweets, in_kind, is_live, listed
 from geosift.tweets.pipes import as_they_come
+from geosift_indexing.imports import keeping_environment
+
+with keeping_environment():
+    from threadpoolctl import threadpool_limits
 
 if TYPE_CHECKING:
     from geosift.workspace import Workspace

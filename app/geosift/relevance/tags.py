@@ -21,7 +21,7 @@ _THING = (
 )
 _THEN = r"(?: [\w']+){0,3}? "
 _OUR = r"(?:the|my|our|a)"
-_POWER = r"(?:power|electricity|electric)"
+_MAINS = r"(?:power|electricity|electric)"
 _HELP = (
     r"(?:please|pls|plz) (?:send )?(?:help|rescue)|(?:help|rescue) (?:us|me)(?! \w)|sos",
     r"(?:send|needs?|needing) (?:\w+ )?(?:help|rescue|assistance)(?![^.!]{0,40}\?)",
@@ -52,9 +52,9 @@ _DESTRUCTION = (
     r"(?:road closed|closed|blocked) due to (?:weather|hurricane|storm|high winds?) (?:in|on)",
 )
 _POWER = (
-    rf"(?:no|without|w/o|lost|losing|out of|lack of|goes the|knocked out)(?: \w+)? ?{_POWER}",
-    rf"(?:don't|doesn't|do not) (?:even )?have {_POWER}",
-    rf"{_POWER}(?:'s| is| was| has| just| went| goes| still| finally| been| now)* "
+    rf"(?:no|without|w/o|lost|losing|out of|lack of|goes the|knocked out)(?: \w+)? ?{_MAINS}",
+    rf"(?:don't|doesn't|do not) (?:even )?have {_MAINS}",
+    rf"{_MAINS}(?:'s| is| was| has| just| went| goes| still| finally| been| now)* "
     r"(?:out|off|gone|down|cuts?|failure|loss|flicker\w*)",
     r"(?:power)?outages?|black ?outs?|no lights|sin (?:luz|electricidad)|apagon(?:es)?",
     r"power ?lines?(?: are| is)? down|down(?:ed)? power ?lines?",

@@ -8,6 +8,7 @@ import numpy as np
 from geosift.relevance.user.accounts import FEATURES, Accounts
 from geosift.relevance.user.classifiers import GRIDS, Classifier, Family
 from geosift_indexing.columns import Floats
+from geosift_indexing.imports import keeping_environment
 
 _FOLDS = 10
 _FALSE_RATES = np.linspace(0, 1, 101) ** 2
@@ -25,7 +26,8 @@ class Trial:
 
     @classmethod
     def of(cls, family: Family, truth: Floats, chance: Floats) -> Self:
-        from sklearn import metrics  # slow to import
+        with keeping_environment():
+            from sklearn import metrics  # slow to import
 
         false_rate, true_rate, _ = metrics.roc_curve(truth, chance)
         return cls(
