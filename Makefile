@@ -6,7 +6,8 @@ export UV_COMPILE_BYTECODE ?= 1
 unexport PYTHONDONTWRITEBYTECODE
 # What must hold on the shared back ends too.
 CONTRACT := tests/indexing/test_backends.py tests/indexing/test_clue_index.py tests/events \
-	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py tests/test_stored_answers.py
+	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py tests/test_stored_answers.py \
+	tests/places/test_regions.py
 
 .PHONY: demo install install-train test test-cluster test-faults soak test-train test-wheel
 .PHONY: lint lint-web bench accuracy pins
@@ -54,6 +55,8 @@ bench: .venv-bench/installed .venv-engines/installed
 accuracy: .venv/installed-dev
 	$(BIN)/pytest tests/real
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.places
+	$(BIN)/python -m benchmarks.place_finding
 	$(BIN)/python -m benchmarks.relevance
 	$(BIN)/python -m benchmarks.images
 

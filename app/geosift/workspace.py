@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 from geosift.files import plot_format, replacing
 from geosift.jobs.queue import Jobs
 from geosift.library.frames import Library, frame_of
-from geosift.library.inputs import File, Files, Note, Reader, Reading, Tweets, listed
+from geosift.library.inputs import File, Files, MapChoices, Note, Reader, Reading, Tweets, listed
 from geosift.settings import Settings, load_settings
 from geosift.tweets.record import Tweet
 from geosift.tweets.writing import columns_of
@@ -75,13 +75,19 @@ class Workspace:
         return Region(self, self.regions.existing(name))
 
     def build_region(
-        self, name: str, tweets: Tweets, *, replace: bool = False, **reading: Unpack[Reading]
+        self,
+        name: str,
+        tweets: Tweets | None = None,
+        *,
+        places: Files = (),
+        replace: bool = False,
+        **choices: Unpack[MapChoices],
     ) -> Region:
-        """Build a region from geotagged tweets."""
+        """Build a region from geotagged tweets, from map files, or from both."""
         from geosift.library.region import Region
 
         region = Region(self, name)
-        region.build(tweets, replace=replace, **reading)
+        region.build(() if tweets is None else tweets, places=places, replace=replace, **choices)
         return region
 
     def event(self, name: str) -> Event:

@@ -31,10 +31,6 @@ def around(lat: Floats, lon: Floats, km: Floats) -> Floats:
     return np.column_stack([lon - lons[:, 0], lat - lats[:, 1], lon + lons[:, 2], lat + lats[:, 3]])
 
 
-def wrapped(lon: float) -> float:
-    return lon if abs(lon) <= 180 else round((lon + 180) % 360 - 180, 6)
-
-
 def _width(box: Floats) -> Floats:
     width = box[..., 2] - box[..., 0]
     return np.where(width < 0, width + 360, width)

@@ -122,7 +122,7 @@ def test_a_lost_shard_or_document_is_an_error_and_never_a_worse_answer(shared, o
 
     opensearch.http.delete("/geosift-thin-timeline/_doc/0?refresh").raise_for_status()
     with pytest.raises(UnavailableError, match="not whole"):
-        regions.open("thin").ask(lambda model: model.check())
+        regions.open("thin").ask(lambda version: version.check())
 
 
 @contextmanager

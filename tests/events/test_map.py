@@ -3,7 +3,7 @@ import pytest
 from geosift.errors import UnavailableError
 from geosift.events.definition import Definition
 from geosift.events.reading.mapping import MapOptions, map_of
-from geosift.geolocation.places.geocoder import Geocoder
+from geosift.places.geocoder import Geocoder
 from geosift.tweets.record import Tweet
 from tests import samples
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.centroids import on_centroids
 from geosift.geolocation.locating import locate
 from geosift.geolocation.options import LocateOptions
-from geosift.geolocation.places.centroids import on_centroids
 from geosift.geolocation.queries import Queries, geotags
 from geosift.geolocation.ranked import attention, folds, ranker
 from geosift.geolocation.ranked.calibration import platt

@@ -66,13 +66,13 @@ def test_a_failure_leaves_the_old_output(geosift, tmp_path):
         (["locate"], "FILE or --text"),
         (["locate", "--text", "a"], "city, village"),
         (["locate", "--text", "a", "--top-n", "99"], "--top-n"),
-        (["locate", "--text", "a", "--created-at", "soon"], "created_at"),
-        (["locate", "--text", "a", "-o", "out.xyz"], ".geojson"),
+        (["locate", "--region", "village", "--text", "a", "--created-at", "soon"], "created_at"),
+        (["locate", "--region", "village", "--text", "a", "-o", "out.xyz"], ".geojson"),
         ([*LOCATE, "--text", "a", "-o", "absent/out.csv"], "absent/out.csv"),
         (["region", "build", "new", "absent.csv"], "absent.csv: No such file"),
         (["region", "build", "city", "absent.csv"], "--replace"),
         (["region", "show", "paris"], "no region 'paris'"),
-        (["evaluate", "a.csv", "--plot", "plot.doc"], "--plot"),
+        (["evaluate", "a.csv", "--plot", "plot.doc"], "plot: "),
         (["serve", "--host", "0.0.0.0"], "GEOSIFT_API_KEY"),
         (["nonsense"], "nonsense"),
     ],
@@ -124,7 +124,7 @@ def test_a_bad_url_is_named_without_its_password(fresh, name, url):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, app.cli.main; print(*sys.modules)"
+    script = "import sys, geosift.cli.main; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"numpy", "pydantic", "fastapi", "jnius"}.isdisjoint(modules)
 

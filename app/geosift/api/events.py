@@ -60,7 +60,9 @@ def list_events(space: Space) -> EventList:
     return EventList(events=[space.events.open(name).overview() for name in space.events.names()])
 
 
-@router.put("/{name}", openapi_extra=schemas.json_body(Definition))
+@router.put(
+    "/{name}", responses={201: {"model": Overview}}, openapi_extra=schemas.json_body(Definition)
+)
 def put_event(name: str, body: Sent, space: Space, response: Response) -> Overview:
     """Create an event, or replace its definition and rescore its tweets."""
     definition = body.parse(Definition)

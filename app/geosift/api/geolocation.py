@@ -86,7 +86,7 @@ def search(options: Annotated[SearchOptions, Query()], body: Sent, space: Space)
     """The Top-N tweets or cells for a text."""
     region = space.regions.open(options.region)
     text = body.tweet(Conventions()).text
-    hits = region.ask(lambda model: model.search(text, options))
+    hits = region.ask(lambda now: now.model_for("search").search(text, options))
     return Response(to_json({"region": region.manifest.name, "hits": hits}), media_type=JSON)
 
 

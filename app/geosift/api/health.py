@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from geosift.api.context import Space
 from geosift.errors import GeosiftError
+from geosift.geolocation.version import RegionVersion
 
 router = APIRouter(tags=["health"])
 
@@ -35,7 +36,7 @@ def readyz(space: Space) -> Status:
     try:
         space.events.names()
         for name in space.regions.names():
-            space.regions.open(name).ask(lambda model: model.check())
+            space.regions.open(name).ask(RegionVersion.check)
     except GeosiftError:
         detail = "A region or the events cannot be reached; a request to them says why."
         raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, detail) from None

@@ -6,10 +6,9 @@ from fastapi import APIRouter, Query, Request
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from geosift.errors import NotFoundError
-from geosift.events.reading.filters import Box
-from geosift.geolocation.places.geocoder import Geocoder
-from geosift.geolocation.places.towns import NearestTown, Town, largest_towns, nearest_town
-from geosift_indexing.boxes import wrapped
+from geosift.options import Box, wrapped
+from geosift.places.geocoder import Geocoder
+from geosift.places.towns import NearestTown, Town, largest_towns, nearest_town
 
 router = APIRouter(prefix="/places", tags=["places"])
 

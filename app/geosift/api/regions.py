@@ -16,14 +16,19 @@ from geosift.api.uploads import require, uploaded
 from geosift.files import checked_name
 from geosift.geolocation.storage.manifest import Manifest
 from geosift.jobs.record import Job
+from geosift.places.maps.options import MapOptions
 from geosift.workers import tasks
 
 router = APIRouter(tags=["regions"])
-RegionFiles = Annotated[Path, Depends(uploaded("tweets"))]
-_FILES = schemas.files_body("tweets", example=schemas.GEOTAGGED)
+RegionFiles = Annotated[Path, Depends(uploaded("tweets", "places"))]
+_FILES = schemas.files_body("tweets", "places", example=schemas.GEOTAGGED)
 
 
-class BuildOptions(FileOptions):
+class AddOptions(MapOptions, FileOptions):
+    pass
+
+
+class BuildOptions(AddOptions):
     replace: bool = Field(False, description="Replace a region of this name.")
 
 
@@ -41,7 +46,7 @@ def build_region(
     space: Space,
     start: Start,
 ) -> Job:
-    """Build a region from files of geotagged tweets."""
+    """Build a region from map files, from files of geotagged tweets, or from both."""
     if not options.replace:
         space.regions.require_free(name)
     return start(tasks.build_region, f"regions/{checked_name('region', name)}", options, inputs)
@@ -55,7 +60,7 @@ def show_region(region: NamedRegion) -> Manifest:
 
 @router.post("/regions/{name}/files", status_code=ACCEPTED, openapi_extra=_FILES)
 def add_to_region(
-    region: NamedRegion, options: Annotated[FileOptions, Query()], inputs: RegionFiles, start: Start
+    region: NamedRegion, options: Annotated[AddOptions, Query()], inputs: RegionFiles, start: Start
 ) -> Job:
     """Add files to a region."""
     return start(tasks.add_to_region, f"regions/{region.name}", options, inputs)

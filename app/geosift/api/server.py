@@ -34,8 +34,8 @@ from geosift.errors import ConflictError, GeosiftError, InvalidInputError, Unava
 from geosift.events.catalog import Events
 from geosift.geolocation.locating import locate
 from geosift.geolocation.options import LocateOptions
-from geosift.geolocation.places.geocoder import Geocoder
 from geosift.geolocation.regions import Regions
+from geosift.places.geocoder import Geocoder
 from geosift.release import VERSION
 from geosift.settings import Settings
 from geosift.tweets.record import Tweet

@@ -1,5 +1,7 @@
 """`geosift region`."""
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,8 +9,8 @@ import click
 
 from geosift.cli.inputs import with_reading, workspace
 from geosift.cli.options import (
+    FILE,
     confirm_deletion,
-    files_argument,
     forget_options,
     json_option,
     yes_option,
@@ -21,26 +23,62 @@ if TYPE_CHECKING:
 
 @click.group()
 def region() -> None:
-    """Build and manage regions: models of a city or a state."""
+    """Build and manage regions: models of a city or a county."""
+
+
+def _with_sources(command: Callable[..., None]) -> Callable[..., None]:
+    """Files of tweets and of maps, and the options for reading both."""
+
+    @click.argument("tweets", type=FILE, nargs=-1)
+    @click.option(
+        "--places",
+        metavar="FILE",
+        type=FILE,
+        multiple=True,
+        help="A map: OpenStreetMap, a shapefile, GeoPackage, GeoJSON or a table. Repeatable.",
+    )
+    @click.option("--bbox", metavar="W,S,E,N", help="Leave out of the map what lies outside.")
+    @click.option(
+        "--map-column",
+        metavar="FIELD=COLUMN",
+        multiple=True,
+        help="A map's column, as in name=LABEL. Repeatable.",
+    )
+    @click.option("--crs", help="Of map files that name no projection, as in EPSG:2272.")
+    @click.option("--credit", multiple=True, help="What the map's licence asks you to show.")
+    @with_reading
+    @functools.wraps(command)
+    def sorting(
+        tweets: tuple[Path, ...], places: tuple[Path, ...], reading: Any, **others: Any
+    ) -> None:
+        if not tweets and not places:
+            raise click.UsageError("give a map with --places, a file of geotagged tweets, or both")
+        # In `--places *.zip`, the shell leaves the option with only the first file.
+        reader = workspace().reader(reading)
+        maps = [
+            file for file in tweets if places and file.is_file() and not reader.holds_tweets(file)
+        ]
+        tweets = tuple(file for file in tweets if file not in maps)
+        command(tweets=tweets, places=[*places, *maps], **reading, **others)
+
+    return sorting
 
 
 @region.command()
 @click.argument("name")
-@files_argument
+@_with_sources
 @click.option("--replace", is_flag=True, help="Replace a region of this name.")
-@with_reading
-def build(name: str, files: tuple[Path, ...], replace: bool, reading: Any) -> None:
-    """Build a region from the geotagged tweets in files."""
-    _report(workspace().build_region(name, files, replace=replace, **reading).change)
+def build(name: str, **sources: Any) -> None:
+    """Build a region from map files, from files of geotagged TWEETS, or from both."""
+    _report(workspace().build_region(name, **sources).change)
 
 
 @region.command()
 @click.argument("name")
-@files_argument
-@with_reading
-def add(name: str, files: tuple[Path, ...], reading: Any) -> None:
-    """Add tweets to a region, updating those that are there."""
-    _report(workspace().region(name).add(files, **reading))
+@_with_sources
+def add(name: str, **sources: Any) -> None:
+    """Add map files or TWEETS to a region. Tweets that are there are updated."""
+    _report(workspace().region(name).add(**sources))
 
 
 @region.command()
@@ -66,7 +104,7 @@ def list_regions(as_json: bool) -> None:
     """List the regions."""
     regions = workspace().regions
     manifests = [regions.manifest(name) for name in regions.names()]
-    echo_listing(manifests, as_json, "No regions yet. Run: geosift region build NAME FILE")
+    echo_listing(manifests, as_json, "No regions yet. Run: geosift region build NAME --places FILE")
 
 
 @region.command()
@@ -100,4 +138,4 @@ def _report(change: Change | None) -> None:
         "skipped for lack of an exact geotag": change.counts.without_geotag,
     }
     done = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-    click.echo(f"{change.manifest.headline} ({done or 'no change'})")
+    click.echo(change.manifest.headline + (done and f" ({done})"))

@@ -29,11 +29,13 @@ def region_page(manifest: Manifest) -> str:
         lines.append(
             f"Posted {manifest.first_tweet_at:%Y-%m-%d} to {manifest.last_tweet_at:%Y-%m-%d}"
         )
-    if not ranked.trained:
+    if manifest.map:
+        lines += [f"Map: {credit}" for credit in manifest.map.credits]
+    if ranked and not ranked.trained:
         lines.append(
             "\nToo small to train on: ranked answers, but its confidence and radius are rough."
         )
-    if ranked.accuracy:
+    if ranked and ranked.accuracy:
         rows = [
             [f"{at.min_confidence:g}", *_both(at.with_author), *_both(at.text_only)]
             for at in ranked.accuracy

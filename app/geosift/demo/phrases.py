@@ -62,7 +62,7 @@ REPORTS = [
     "{} is flooded, water up to the car doors", "Two feet of water in our street near {}",
     "Big tree down across {}, road is blocked", "The storm ripped off the roof next door on {}",
     "Power is out all along {}", "No power since the storm on {}, transformer blew",
-    "Please send help, neighbour trapped by flood water on {}", "Power lines down and debris on {}",
+    "Please send help, neighbour trapped by flood water at {}", "Power lines down and debris on {}",
 ]
 STORM_TAGS = ["", "", "", " #Odessa", " #HurricaneOdessa", " #PortMerrow"]
 # fmt: on

@@ -9,6 +9,7 @@ import numpy as np
 
 from geosift.demo import phrases
 from geosift.demo.city import CENTRE, synthetic_tweets
+from geosift.demo.streets import some_place
 from geosift.relevance.geo.track import Fix, Track
 from geosift.relevance.geo.weather_files import Reading
 from geosift.tweets.record import Tweet
@@ -16,6 +17,7 @@ from geosift.tweets.record import Tweet
 TERMS = ["odessa", "hurricane"]
 LANDFALL = datetime(2024, 6, 3, 12, tzinfo=UTC)
 _HOURS_AROUND = 48
+_NO_GEOTAG = {"lat": None, "lon": None}
 _STATIONS = [
     (CENTRE[0] + north, CENTRE[1] + east)
     for north, east in ((0.1, 0.1), (-0.15, -0.05), (0.05, -0.2))
@@ -60,7 +62,7 @@ def synthetic_weather() -> list[Reading]:
 
 def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
     """The people of the city of that size go on posting, more and more about the storm."""
-    random, reports = Random(1), list[Tweet]()
+    random, places, reports = Random(1), Random(2), list[Tweet]()
     city = list(synthetic_tweets(city_tweets))
     for number in range(count):
         hour = (2 * number / count - 1) * _HOURS_AROUND
@@ -80,9 +82,12 @@ def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
         elif chance < 1:
             street = f"{random.choice(phrases.NAMES)} {random.choice(phrases.SETTINGS)}"
             said = random.choice(_talk_at(hour))
+            if said in phrases.REPORTS and places.random() < 0.7:
+                street, (lat, lon) = some_place(places)
+                fields |= {"lat": lat, "lon": lon} if places.random() < 0.3 else _NO_GEOTAG
             fields["text"] = said.format(street) + random.choice(phrases.STORM_TAGS)
         if random.random() < 0.3:
-            fields |= {"lat": None, "lon": None}
+            fields |= _NO_GEOTAG
         tweet = Tweet(**dict(usual) | fields)
         if said in phrases.REPORTS and random.random() < 0.1:
             reports.append(tweet)

@@ -1,23 +1,15 @@
 """What a user says about an event."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from geosift.options import Commas
 from geosift.relevance.geo.functions import Function
 from geosift.relevance.image.scorer import ImageScaling
 from geosift.relevance.scale import Scaling
 from geosift.relevance.text.hazards import Hazard
 from geosift.relevance.text.word2vec import Formula
-
-
-def comma_separated(value: Any) -> Any:
-    """Lets a list be given as "a,b", or as ["a,b", "c"] by a repeated parameter."""
-    parts = [value] if isinstance(value, str) else value
-    if isinstance(parts, list) and all(isinstance(part, str) for part in parts):
-        return [item.strip() for part in parts for item in part.split(",") if item.strip()]
-    return value
-
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, pattern=r"\w")]
 
@@ -28,7 +20,7 @@ class Definition(BaseModel):
         json_schema_extra={"examples": [{"terms": ["irma", "hurricane"], "hazard": "hurricane"}]},
     )
 
-    terms: Annotated[list[Words], BeforeValidator(comma_separated)] = Field(
+    terms: Annotated[list[Words], Commas] = Field(
         min_length=1, max_length=100, description="Words that mark a tweet as related."
     )
     hazard: Hazard = Hazard.GENERAL

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from geosift.events.definition import Definition
 from geosift.events.positions import Centroids, Positions, find_centroids, positions
-from geosift.geolocation.regions import RegionVersion
+from geosift.geolocation.version import RegionVersion
 from geosift.relevance.batch import Batch
 from geosift.relevance.geo.functions import Function
 from geosift.relevance.geo.scorer import GeoScorer, Weather
@@ -47,6 +47,9 @@ _DECIMALS = {
     "lon": 8,
     "location_confidence": 4,
     "radius_km": 3,
+    "mention_lat": 6,
+    "mention_lon": 6,
+    "mention_radius_km": 3,
     "rain_in": 3,
     "created_at": 3,
 }
@@ -151,4 +154,7 @@ class Scorer:
 
 def _rounded(columns: dict[str, Floats]) -> dict[str, Floats]:
     """Filters compare what users see."""
-    return {name: values.round(_DECIMALS.get(name, 1)) for name, values in columns.items()}
+    return {
+        name: values if values.dtype == object else values.round(_DECIMALS.get(name, 1))
+        for name, values in columns.items()
+    }

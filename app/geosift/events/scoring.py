@@ -15,7 +15,8 @@ from geosift.events.storage import store, storm
 from geosift.events.storage.database import Database
 from geosift.events.storage.schema import fits, scores, state, tweets
 from geosift.events.storage.state import State, advance, read_definition
-from geosift.geolocation.regions import Regions, RegionVersion
+from geosift.geolocation.regions import Regions
+from geosift.geolocation.version import RegionVersion
 from geosift.progress import counting
 from geosift.relevance.geo.stations import Stations
 from geosift.relevance.geo.track import Track

@@ -16,6 +16,8 @@ class Reason(StrEnum):
     NO_MATCH = "no_match"
     NO_MAJORITY = "no_majority"
     LOW_CONFIDENCE = "low_confidence"
+    NO_PLACE = "no_place"
+    WIDE_PLACE = "wide_place"
     RETWEET = "retweet"
     OUTSIDE_REGION = "outside_region"
     INVALID_INPUT = "invalid_input"
@@ -26,6 +28,8 @@ HINTS = {
     Reason.NO_MATCH: "No tweet of the region shares a word with it. Try another region.",
     Reason.NO_MAJORITY: "The most similar tweets disagree. Try a smaller top_n, or method=ranked.",
     Reason.LOW_CONFIDENCE: "Give the tweet's user and created_at, or lower min_confidence.",
+    Reason.NO_PLACE: "The text names no place that the region's map has, or several far apart.",
+    Reason.WIDE_PLACE: "It names a long street or a large area: see mention_radius_km.",
     Reason.RETWEET: "A retweet's text is someone else's, and its author's history does not decide.",
     Reason.OUTSIDE_REGION: "The tweet seems to come from elsewhere. Try a region that covers it.",
     Reason.INVALID_INPUT: "Correct the row: see its error.",
@@ -43,6 +47,7 @@ class Answers:
     confidence: Floats | None = None
     radius_km: Floats | None = None
     vote_share: Floats | None = None
+    is_mention: Mask | None = None  # the answer is a place that the text names
     explanations: list[dict[str, Any]] | None = None
 
     @property

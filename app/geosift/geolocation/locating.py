@@ -1,5 +1,6 @@
 """Locating a stream of rows: one result for each, in order."""
 
+import functools
 import itertools
 import os
 from collections import deque
@@ -11,9 +12,12 @@ import numpy as np
 
 from geosift.geolocation.answers import HINTS, Answers, Reason
 from geosift.geolocation.location import Location
+from geosift.geolocation.method import Method
 from geosift.geolocation.options import LocateOptions
 from geosift.geolocation.queries import Queries
-from geosift.geolocation.regions import RegionVersion
+from geosift.geolocation.version import RegionVersion
+from geosift.places.mentions.columns import find, with_addresses
+from geosift.places.mentions.fields import MentionFields
 from geosift.tweets.record import Tweet
 from geosift.tweets.rows import Row
 from geosift.tweets.values import mend_text
@@ -59,25 +63,37 @@ def locate_rows(
 def locate(region: RegionVersion, tweets: list[Tweet], options: LocateOptions) -> list[Record]:
     if not tweets:
         return []
-    answers = region.ask(lambda model: model.answer(Queries.of(tweets, model.authors), options))
+    described = region.ask(functools.partial(_described, tweets, options))
     blank = _blank(region, options)
     locations = [
-        blank | {"id": tweet.id} | fields
-        for tweet, fields in zip(tweets, _describe(answers), strict=True)
+        blank | {"id": tweet.id} | fields for tweet, fields in zip(tweets, described, strict=True)
     ]
     if options.prefer_geotag:
         for number, tweet in enumerate(tweets):
             if tweet.lat is not None and tweet.lon is not None:
-                is_centroid = (tweet.lat, tweet.lon) in region.model.centroids
+                kept = ("id", *MentionFields.model_fields)
                 locations[number] = blank | {
-                    "id": tweet.id,
+                    **{name: locations[number][name] for name in kept},
                     "lat": tweet.lat,
                     "lon": tweet.lon,
-                    "precision": "place" if is_centroid else "point",
+                    "precision": "place" if (tweet.lat, tweet.lon) in region.centroids else "point",
                     "cell": grid.name_of(int(grid.cell_of(tweet.lat, tweet.lon))),
                     "method": "geotag",
                 }
     return locations
+
+
+def _described(tweets: list[Tweet], options: LocateOptions, region: RegionVersion) -> list[Record]:
+    queries = Queries.of(tweets, region.authors)
+    if options.chosen_method is not Method.RANKED:
+        model = region.model_for(f"method {options.chosen_method}")
+        return list(_describe(model.answer(queries, options)))
+    texts = [with_addresses(tweet.text, tweet.extra) for tweet in tweets]
+    mentions, pins = find(texts, queries.box, region.atlas)
+    records = list(_describe(region.ranked(queries, options, pins)))
+    for number, fields in mentions.shown():
+        records[number] |= fields
+    return records
 
 
 def _locate_chunk(

@@ -7,13 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from geosift.geolocation.answers import Reason
 from geosift.geolocation.method import Method
+from geosift.places.mentions.fields import MentionFields
 
 
-class Location(BaseModel):
-    """With no answer, `lat` and `lon` are null and `reason` says why."""
-
-    model_config = ConfigDict(extra="forbid")
-
+class _Answer(BaseModel):
     id: str | None
     lat: float | None
     lon: float | None
@@ -26,6 +23,13 @@ class Location(BaseModel):
     region: str
     reason: Reason | None
     hint: str | None
+
+
+class Location(MentionFields, _Answer):
+    """With no answer, `lat` and `lon` are null and `reason` says why."""
+
+    model_config = ConfigDict(extra="forbid")
+
     error: str | None = Field(None, description="Only for a bad row of a batch.")
     explanation: dict[str, Any] | None = Field(None, description="Only with `explain=true`.")
 

@@ -11,14 +11,14 @@ import numpy as np
 from geosift.errors import InvalidInputError
 from geosift.geolocation.answers import Answers, Reason
 from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.centroids import on_centroids
+from geosift.geolocation.footprint import Footprint
 from geosift.geolocation.method import Method
 from geosift.geolocation.options import LocateOptions, SearchOptions
 from geosift.geolocation.paper import baseline, vote
 from geosift.geolocation.paper.credibility import Credibility
-from geosift.geolocation.places.centroids import on_centroids
-from geosift.geolocation.places.footprint import Footprint
 from geosift.geolocation.queries import Queries, geotags
-from geosift.geolocation.ranked.locator import MIN_CONFIDENCE, Ranked
+from geosift.geolocation.ranked.locator import Ranked
 from geosift.geolocation.ranked.training import train
 from geosift.geolocation.searching import describe_hits, hit_record
 from geosift.progress import Steps
@@ -108,8 +108,7 @@ class Model:
 
     def _by_method(self, queries: Queries, options: LocateOptions) -> Answers:
         if options.chosen_method is Method.RANKED:
-            least = MIN_CONFIDENCE if options.min_confidence is None else options.min_confidence
-            return self.ranked.locate(queries, least, explain=options.explain)
+            return self.ranked.locate(queries, options.least_confidence, explain=options.explain)
         terms = np.array(analyse(queries.texts.tolist()), object)
         if options.chosen_method is Method.BASELINE:
             similarity = options.similarity or baseline.SIMILARITY

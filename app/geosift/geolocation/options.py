@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from geosift.geolocation.method import MAX_TOP_N, Method
 from geosift_indexing.similarities import Similarity
 
+MIN_CONFIDENCE = 0.5
 TopN = Annotated[int, Field(ge=1, le=MAX_TOP_N)]
 
 
@@ -37,6 +38,10 @@ class LocateOptions(RegionOptions):
     def chosen_method(self) -> Method:
         is_about_votes = self.top_n or self.similarity or self.min_share is not None
         return self.method or (Method.VOTE if is_about_votes else Method.RANKED)
+
+    @property
+    def least_confidence(self) -> float:
+        return MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence
 
     @model_validator(mode="after")
     def _refuse_what_would_be_ignored(self) -> Self:

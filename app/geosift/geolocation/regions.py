@@ -17,34 +17,21 @@ from geosift.errors import (
 )
 from geosift.files import checked_name
 from geosift.geolocation.history import Counts, History, load_withdrawals, save_withdrawals
-from geosift.geolocation.model import MIN_TWEETS, Model, in_time_order, require_enough
+from geosift.geolocation.model import MIN_TWEETS, Model, require_enough
 from geosift.geolocation.storage.backends import Backends, engine_errors
 from geosift.geolocation.storage.manifest import Manifest
 from geosift.geolocation.storage.versions import Versions
+from geosift.geolocation.version import RegionVersion
+from geosift.geolocation.writing import write_version
+from geosift.places.atlas.atlas import Atlas
+from geosift.places.atlas.report import FOLDER
+from geosift.places.maps.features import Features
 from geosift.settings import Settings
 from geosift.tweets.notices import Notice
 from geosift.tweets.record import Tweet
-from geosift.tweets.values import box_around
 from geosift_indexing import jvm
-from geosift_indexing.backend import EngineError
 
-
-@dataclass(frozen=True)
-class RegionVersion:
-    folder: Path
-    manifest: Manifest
-    model: Model
-    reopen: Callable[[], RegionVersion]
-
-    def ask[T](self, question: Callable[[Model], T]) -> T:
-        """OpenSearch drops a replaced version's indexes at once. The new version then answers."""
-        with engine_errors():
-            try:
-                return question(self.model)
-            except EngineError:
-                if (current := self.reopen()).folder == self.folder:
-                    raise
-        return current.ask(question)
+type Mapper = Callable[[Features], None]  # adds what map files hold
 
 
 @dataclass(frozen=True)
@@ -93,28 +80,43 @@ class Regions:
         self,
         name: str,
         items: Iterable[Tweet | Notice],
+        mapper: Mapper | None = None,
         *,
         replace: bool = False,
         synthetic: bool = False,
     ) -> Change:
-        """What a region of this name has forgotten stays out."""
+        """From tweets, a map or both. What a region of this name has forgotten stays out."""
         with self._locked(name):
             if not replace:
                 self.require_free(name)
             current = self._versions(name).current()
             history = History(withdrawals=load_withdrawals(current)) if current else History()
-            counts = history.take(items)
-            require_enough(counts.added, counts.added + counts.without_geotag)
-            return Change(self._write(name, history, synthetic=synthetic), counts)
+            counts, features = history.take(items), None
+            if mapper:
+                mapper(features := Features())
+            else:
+                require_enough(counts.added, counts.added + counts.without_geotag)
+            return Change(self._write(name, history, features, synthetic=synthetic), counts)
 
-    def add(self, name: str, items: Iterable[Tweet | Notice]) -> Change:
-        """Add geotagged tweets, update those that are there, and obey notices."""
+    def add(
+        self, name: str, items: Iterable[Tweet | Notice], mapper: Mapper | None = None
+    ) -> Change:
+        """Add geotagged tweets and map files, update tweets that are there, and obey notices."""
         with self._locked(name):
             before, history = self.manifest(name), self._read(name, History.load)
-            counts = history.take(items)
+            counts, kept_map = history.take(items), self._map_of(name)
+            if mapper:
+                features = self._read(name, _features) if kept_map else Features()
+                mapper(features)
+                return Change(
+                    self._write(name, history, features, synthetic=before.synthetic), counts
+                )
             if counts.added or counts.updated or counts.removed:
-                require_enough(len(history.tweets), len(history.tweets))
-                return Change(self._write(name, history, synthetic=before.synthetic), counts)
+                if not kept_map:
+                    require_enough(len(history.tweets), len(history.tweets))
+                return Change(
+                    self._write(name, history, kept_map, synthetic=before.synthetic), counts
+                )
             if counts.without_geotag and not counts.withheld:
                 raise InvalidInputError(
                     f"none of the {counts.without_geotag:,} tweets has an exact geotag"
@@ -126,16 +128,16 @@ class Regions:
         """Rebuild without these tweets and these authors' tweets, and delete the older files."""
         with self._locked(name):
             before, history = self.manifest(name), self._read(name, History.load)
-            counts = history.forget(ids, users)
+            counts, kept_map = history.forget(ids, users), self._map_of(name)
             if not counts.removed:
                 raise NotFoundError(f"region {name!r} holds no tweet with that id or author")
-            if len(history.tweets) < MIN_TWEETS:
+            if len(history.tweets) < MIN_TWEETS and not kept_map:
                 raise ConflictError(
                     f"nothing was forgotten: {len(history.tweets)} tweets would remain, and a "
                     f"region needs {MIN_TWEETS}. To remove them all, run: "
                     f"geosift region delete {name}"
                 )
-            return Change(self._write(name, history, synthetic=before.synthetic), counts)
+            return Change(self._write(name, history, kept_map, synthetic=before.synthetic), counts)
 
     def allow(self, name: str, ids: Collection[str], users: Collection[str]) -> None:
         """Let what was forgotten be added again."""
@@ -155,28 +157,17 @@ class Regions:
             self._current(name)
             self._versions(name).clear()
 
-    def _write(self, name: str, history: History, *, synthetic: bool) -> Manifest:
-        ordered = in_time_order(list(history.tweets.values()))
-        times = [tweet.created_at for tweet in ordered if tweet.created_at]
+    def _write(
+        self, name: str, history: History, places: Features | Path | None, *, synthetic: bool
+    ) -> Manifest:
+        about = {"name": name, "version": self._last_version(name) + 1, "synthetic": synthetic}
         with self._versions(name).writing() as folder, engine_errors():
-            backend = self._backends.for_new(folder)
-            history.save(folder, ordered)
-            model = Model.build(backend, ordered)
-            manifest = Manifest(
-                name=name,
-                version=self._last_version(name) + 1,
-                synthetic=synthetic,
-                tweets=len(ordered),
-                authors=model.authors.count,
-                cells=len(model.footprint),
-                bbox=box_around((tweet.lon, tweet.lat) for tweet in ordered),
-                first_tweet_at=min(times, default=None),
-                last_tweet_at=max(times, default=None),
-                ranked=model.ranked.report,
-            )
-            manifest.save(folder)
+            manifest = write_version(self._backends.for_new(folder), history, places, **about)
         self._backends.publish(folder)
         return manifest
+
+    def _map_of(self, name: str) -> Path | None:
+        return self._current(name) / FOLDER if self.manifest(name).map else None
 
     def _last_version(self, name: str) -> int:
         try:
@@ -188,9 +179,10 @@ class Regions:
         if name not in self._opened or self._opened[name].folder != folder:
             manifest, reopen = _manifest(name, folder), functools.partial(self.open, name)
             with engine_errors():
-                self._opened[name] = RegionVersion(
-                    folder, manifest, Model(self._backends.of(folder)), reopen
-                )
+                backend = self._backends.of(folder)
+                model = Model(backend) if manifest.ranked else None
+                atlas = Atlas(backend) if manifest.map else None
+            self._opened[name] = RegionVersion(folder, manifest, model, atlas, reopen)
         return self._opened[name]
 
     def _read[T](self, name: str, read: Callable[[Path], T]) -> T:
@@ -224,13 +216,17 @@ class Regions:
     def _choices(self) -> str:
         if names := self.names():
             return f"the regions are {', '.join(names)}"
-        return "no region has been built yet: run geosift region build NAME FILE, or geosift demo"
+        return "no region has been built yet: run geosift region build, or geosift demo"
 
     def _locked(self, name: str) -> AbstractContextManager[None]:
         return self._versions(name).locked(self._backends.discard)
 
     def _versions(self, name: str) -> Versions:
         return Versions(self._root / checked_name("region", name))
+
+
+def _features(folder: Path) -> Features:
+    return Features.load(folder / FOLDER)
 
 
 def _manifest(name: str, folder: Path) -> Manifest:

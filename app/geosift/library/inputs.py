@@ -1,11 +1,12 @@
 """Tweets as a caller gives them: files, texts, objects or a DataFrame."""
 
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypedDict
+from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from pydantic import BaseModel
 
@@ -27,6 +28,10 @@ from geosift.tweets.rows import Row
 from geosift.tweets.tally import Tally
 from geosift.tweets.writing import Columns, Record
 
+if TYPE_CHECKING:
+    from geosift.places.maps.features import Features
+    from geosift.places.maps.options import MapOptions
+
 type File = str | os.PathLike[str]
 type Files = File | Sequence[File]
 type Names = str | int | Iterable[str | int]
@@ -42,6 +47,15 @@ class Reading(TypedDict, total=False):
     day_first: bool | None
     timezone: str | None
     column: Mapping[str, str] | Sequence[str]  # {"text": "body"} or ["text=body"]
+
+
+class MapChoices(Reading, total=False):
+    """`MapOptions` describes them."""
+
+    bbox: str | Sequence[float] | None
+    map_column: Mapping[str, str] | Sequence[str]
+    crs: str | None
+    credit: str | Sequence[str]
 
 
 def listed(items: Files | Names) -> list[str]:
@@ -72,12 +86,25 @@ class Reader:
     def of(cls, settings: Settings, note: Note, reading: Reading) -> Self:
         choices: dict[str, Any] = dict(reading)
         encoding = choices.pop("encoding", "utf-8")
-        if isinstance(chosen := choices.get("column"), Mapping):
-            choices["column"] = [f"{field}={column}" for field, column in chosen.items()]
         return cls(settings, note, validated(Conventions, choices), encoding)
 
     def files(self, files: Files) -> list[InputFile]:
         return files_at(listed(files), self.settings, self.encoding)
+
+    def add_maps(self, files: Files, options: MapOptions, into: Features) -> None:
+        from geosift.places.maps.reading import MapReader  # slow to import
+
+        into.bbox = options.bbox
+        reader = MapReader(into, options, self.encoding, self.settings, self.note)
+        reader.read(list(map(Path, listed(files))))
+
+    def holds_tweets(self, file: Path) -> bool:
+        """As far as its first row shows."""
+        try:
+            rows = read_tweets(self.files(file), self.conventions, Tally(), None)
+            return any(row.tweet or row.notice for row in itertools.islice(rows, 1))
+        except InvalidInputError:
+            return False
 
     @contextmanager
     def tallying(self) -> Iterator[Tally]:

@@ -1,20 +1,34 @@
 """A region, for Python programs."""
 
+import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from pydantic import BaseModel
 
-from geosift.errors import validated
+from geosift.errors import InvalidInputError, validated
 from geosift.geolocation.locating import Record, locate_rows, table_columns
 from geosift.geolocation.location import Hit, Location
 from geosift.geolocation.options import LocateOptions, SearchOptions
-from geosift.geolocation.regions import Change
+from geosift.geolocation.regions import Change, Mapper
 from geosift.geolocation.storage.manifest import Manifest
 from geosift.library.frames import Frame
-from geosift.library.inputs import Names, One, Reading, Tweets, in_kind, is_live, listed
+from geosift.library.inputs import (
+    Files,
+    MapChoices,
+    Names,
+    One,
+    Reading,
+    Tweets,
+    in_kind,
+    is_live,
+    listed,
+)
+from geosift.places.maps.options import MapOptions
+from geosift.tweets.notices import Notice
 from geosift.tweets.pipes import as_they_come
+from geosift.tweets.record import Tweet
 from geosift_indexing.imports import keeping_environment
 
 with keeping_environment():
@@ -93,22 +107,33 @@ class Region:
     def search(self, text: str, **choices: Any) -> list[Hit]:
         """The region's tweets that are most like a text; or its cells, with `index="cells"`."""
         options = validated(SearchOptions, choices)
-        hits = self._space.regions.open(self.name).ask(lambda model: model.search(text, options))
+        hits = self._space.regions.open(self.name).ask(
+            lambda now: now.model_for("search").search(text, options)
+        )
         return list(map(Hit.model_validate, hits))
 
-    def build(self, tweets: Tweets, *, replace: bool = False, **reading: Unpack[Reading]) -> Change:
-        """Learn from geotagged tweets."""
-        items = self._space.reader(reading).tweets_and_notices(tweets)
-        self.change = self._space.regions.build(self.name, items, replace=replace)
+    def build(
+        self,
+        tweets: Tweets = (),
+        *,
+        places: Files = (),
+        replace: bool = False,
+        **choices: Unpack[MapChoices],
+    ) -> Change:
+        """Learn from geotagged tweets, from map files, or from both."""
+        self.change = self._space.regions.build(
+            self.name, *self._sources(tweets, places, choices), replace=replace
+        )
         if replace:
             self._space.events.relocate(self.name)
         return self.change
 
-    def add(self, tweets: Tweets, **reading: Unpack[Reading]) -> Change:
-        """Add geotagged tweets, and update those that are there."""
-        items = self._space.reader(reading).tweets_and_notices(tweets)
-        self.change = self._space.regions.add(self.name, items)
-        if self.change.counts.removed:
+    def add(
+        self, tweets: Tweets = (), *, places: Files = (), **choices: Unpack[MapChoices]
+    ) -> Change:
+        """Add geotagged tweets and map files. Tweets that are there are updated."""
+        self.change = self._space.regions.add(self.name, *self._sources(tweets, places, choices))
+        if self.change.counts.removed or places:
             self._space.events.relocate(self.name)
         return self.change
 
@@ -126,3 +151,17 @@ class Region:
         """With its tweets, and the positions that it gave to events."""
         self._space.regions.delete(self.name)
         self._space.events.relocate(self.name)
+
+    def _sources(
+        self, tweets: Tweets, places: Files, choices: MapChoices
+    ) -> tuple[Iterable[Tweet | Notice], Mapper | None]:
+        reading: Any = dict(choices)
+        of_map = {name: reading.pop(name) for name in reading.keys() & MapOptions.model_fields}
+        options, reader = validated(MapOptions, of_map), self._space.reader(reading)
+        has_tweets = not isinstance(tweets, list | tuple) or bool(tweets)
+        if not places and not has_tweets:
+            raise InvalidInputError("give a map file as places, geotagged tweets, or both")
+        if not places and (unused := options.model_dump(exclude_defaults=True)):
+            raise InvalidInputError(f"{', '.join(unused)}: applies only to map files in places")
+        items = reader.tweets_and_notices(tweets) if has_tweets else ()
+        return items, functools.partial(reader.add_maps, places, options) if places else None

@@ -106,8 +106,12 @@ class Content:
 
     def rows(self, layout: Layout, kind: Kind | None = None) -> Iterator[Row]:
         """With their fields. `kind` is that of a text whose sender has said."""
+        return with_fields(self.columns(layout, kind), layout)
+
+    def columns(self, layout: Layout, kind: Kind | None = None) -> Iterator[Row]:
+        """The rows with only their columns. The layout serves to find a header."""
         if self._is_live and layout.is_positional and not self._binary:
-            return with_fields(read_delimited(self.lines(), layout, look_ahead=1), layout)
+            return read_delimited(self.lines(), layout, look_ahead=1)
         match self._binary or kind or self.kind():
             case Kind.DELIMITED:
                 rows = read_delimited(self.lines(), layout)
@@ -119,7 +123,7 @@ class Content:
                 rows = read_workbook(self._seekable(), layout)
             case Kind.PARQUET:
                 rows = read_parquet(self._seekable(), layout)
-        return with_fields(rows, layout)
+        return rows
 
     def _seekable(self) -> IO[bytes]:
         if self._stream.seekable():

@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from geosift.options import ColumnChoices, by_field
+
 _OFFSET = re.compile(r"(?:UTC)?([ +-])(\d\d?):?(\d\d)?")  # a URL turns + to a space
 
 
@@ -28,12 +30,6 @@ def _checked_zone(name: str) -> str:
     return name
 
 
-def _checked_column(choice: str) -> str:
-    if not re.fullmatch(r"\w+=(?!0+$).+", choice):
-        raise ValueError("write FIELD=COLUMN, with a column's name or its position from 1")
-    return choice
-
-
 class Conventions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -41,7 +37,7 @@ class Conventions(BaseModel):
     timezone: Annotated[str, AfterValidator(_checked_zone)] | None = Field(
         None, description="Of times that name none, as in America/New_York. By default UTC."
     )
-    column: list[Annotated[str, AfterValidator(_checked_column)]] = Field(
+    column: ColumnChoices = Field(
         [], description="A field's column, as in text=body; with no header, as in text=1."
     )
 
@@ -51,4 +47,4 @@ class Conventions(BaseModel):
 
     @property
     def chosen(self) -> dict[str, str]:
-        return {choice.partition("=")[0]: choice.partition("=")[2] for choice in self.column}
+        return by_field(self.column)

@@ -62,7 +62,9 @@ class _Shape:
             name.partition(".")[0] for name in names
         )
         taken = {*self._matched.values(), *_GEOMETRIES}
-        self._unknown = [name for name in names if name not in taken] if is_table else []
+        self._unknown = (
+            [name for name in names if name not in taken and not _is_part(name)] if is_table else []
+        )
 
     def unknown_in(self, columns: Json) -> list[str]:
         """A user's own columns. Nothing is kept of a network's objects but their fields."""
@@ -91,6 +93,11 @@ class _Shape:
 @cached(LRUCache(2**20, lambda shape: shape.size), lock=threading.Lock())
 def _shape(layout: Layout, names: tuple[str, ...]) -> _Shape:
     return _Shape(names, layout)
+
+
+def _is_part(name: str) -> bool:
+    """Of a flattened object, as `geo.coordinates` is."""
+    return "." in name and name.partition(".")[0] in _NESTING
 
 
 def _is_object(value: Any) -> bool:

@@ -30,7 +30,17 @@ _TIMES = Also(
     *("posted_at", "tweet_time", "time_utc", "time"),
 )
 _LONGITUDES = Also("lon", "longitude", "lng", "long", "geo_lon", "geo_lng", "geo_long", "tweet_lon")
-_TEXTS = Also("full_text", "text", "tweet_text", "tweet", "raw_content", "content", "message")
+_TEXTS = Also(
+    "full_text",
+    "text",
+    "tweet_text",
+    "tweet",
+    "raw_content",
+    "content",
+    "message",
+    "body",
+    "description",
+)
 _ACCOUNT_TIMES = Also(
     *("account_created_at", "user_timestamp_utc", "user_created_at", "user_created"),
     "author_created_at",

@@ -38,12 +38,14 @@ def _task(function: Task) -> Task:
 
 @_task
 def build_region(desk: Desk, **options: Any) -> object:
-    return desk.space.build_region(desk.name, desk.files("tweets"), **options).change
+    tweets, places = desk.files("tweets"), desk.files("places")
+    return desk.space.build_region(desk.name, tweets, places=places, **options).change
 
 
 @_task
 def add_to_region(desk: Desk, **options: Any) -> object:
-    return desk.space.region(desk.name).add(desk.files("tweets"), **options)
+    tweets, places = desk.files("tweets"), desk.files("places")
+    return desk.space.region(desk.name).add(tweets, places=places, **options)
 
 
 @_task

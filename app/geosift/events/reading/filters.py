@@ -4,15 +4,13 @@ import re
 import time
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from geosift.events.definition import comma_separated
+from geosift.options import Box, Commas, Point
 from geosift.relevance.tags import BITS, TAGS
 from geosift.tweets.times import is_ambiguous, parse_time
-from geosift_indexing.boxes import wrapped
 
 SCORES = ("geo", "text", "user", "image")
-_FURTHEST_LON = 3_600
 _AGO = re.compile(r"(\d{1,6}(?:\.\d+)?)([mhd])")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400}
 _LOST_PLUS = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)")  # in a URL, a bare + becomes a space
@@ -32,35 +30,8 @@ def _moment(value: str) -> str:
     return value
 
 
-def _degrees(*limits: int) -> AfterValidator:
-    def check(values: list[float]) -> list[float]:
-        in_range = (abs(value) <= most for value, most in zip(values, limits, strict=True))
-        if len(values) != len(limits) or not all(in_range):
-            raise ValueError(f"write {'LAT,LON' if len(limits) == 2 else 'W,S,E,N'} in degrees")
-        return values
-
-    return AfterValidator(check)
-
-
-def _on_the_globe(box: list[float]) -> list[float]:
-    """A map that has been panned around the world goes on counting past 180."""
-    west, south, east, north = box
-    if south > north:
-        raise ValueError("south is above north; the order is W,S,E,N")
-    if east - west >= 360:
-        return [-180, south, 180, north]
-    return [wrapped(west), south, wrapped(east), north]
-
-
 Minimum = Annotated[float, Field(ge=0, le=100)]
 Moment = Annotated[str, AfterValidator(_moment)]
-Commas = BeforeValidator(comma_separated)
-Box = Annotated[
-    list[float],
-    Commas,
-    _degrees(_FURTHEST_LON, 90, _FURTHEST_LON, 90),
-    AfterValidator(_on_the_globe),
-]
 if TYPE_CHECKING:
     TagName = str
 else:
@@ -88,14 +59,12 @@ class Conditions(BaseModel):
         description='Words, "phrases" and @authors, with OR and -minus.',
     )
     bbox: Box | None = Field(None, description="W,S,E,N.")
-    near: Annotated[list[float], Commas, _degrees(90, _FURTHEST_LON)] | None = Field(
-        None, description="LAT,LON."
-    )
+    near: Point | None = Field(None, description="LAT,LON.")
     within_km: float | None = Field(None, gt=0, le=20_100, description="Of `near`; 10 by default.")
     since: Moment | None = Field(None, description="ISO 8601, or before now, as in 3h, 30m or 2d.")
     until: Moment | None = Field(None, description="Like `since`; exclusive.")
     location_source: (
-        Annotated[list[Literal["geotag", "place", "predicted", "none"]], Commas] | None
+        Annotated[list[Literal["geotag", "mention", "place", "predicted", "none"]], Commas] | None
     ) = None
     automated: bool | None = Field(None, description="Only template posts, or none of them.")
     duplicates: bool | None = Field(None, description="false leaves out retweets and near copies.")

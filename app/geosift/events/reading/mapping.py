@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 from scipy.spatial import KDTree
 
 from geosift.events.positions import LocationSource
-from geosift.events.reading.filters import Box, Listing
+from geosift.events.reading.filters import Listing
 from geosift.events.reading.view import View
+from geosift.options import Box, wrapped
 from geosift.relevance.tags import BITS
 from geosift_indexing import boxes
 from geosift_indexing.columns import Floats
@@ -141,4 +142,4 @@ def _extent(lat: Floats, lon: Floats) -> list[float]:
     ).T
     if past_east - past_west < east - west - 1:  # they lie about the antimeridian
         west, east = past_west, past_east
-    return [boxes.wrapped(west), south, boxes.wrapped(east), north]
+    return [wrapped(west), south, wrapped(east), north]

@@ -9,6 +9,8 @@ from pydantic import BaseModel, Field
 
 from geosift.events.fit import Scores
 from geosift.events.positions import LocationSource
+from geosift.places.kinds import Kind
+from geosift.places.mentions.fields import MentionFields
 from geosift.relevance.batch import Batch, listed
 from geosift.relevance.geo.scorer import WeatherSource
 from geosift.relevance.tags import names_in
@@ -26,7 +28,7 @@ class _Scored(BaseModel):
     text: str
     lat: float | None
     lon: float | None
-    location_source: str | None = Field(description="geotag, place or predicted.")
+    location_source: str | None = Field(description="mention, geotag, predicted or place.")
     location_confidence: float | None
     radius_km: float | None
     geo_score: float | None
@@ -56,7 +58,7 @@ class _Unshown(BaseModel):
     input_lon: float | None
 
 
-class ScoredTweet(_Unshown, Details, _Scored):
+class ScoredTweet(MentionFields, _Unshown, Details, _Scored):
     """A tweet of an event, with its scores, tags and position."""
 
 
@@ -75,6 +77,7 @@ _SHOWN: dict[str, Callable[[float], Any]] = {
     **dict.fromkeys((*TIMES, "geo_peak_at"), iso),
     "location_source": lambda number: LocationSource(int(number)).name.lower(),
     "weather_source": lambda number: WeatherSource(int(number)).name.lower(),
+    "mention_kind": lambda number: Kind(int(number)).label,
     "tags": names_in,
 }
 

@@ -5,8 +5,8 @@ import functools
 import regex
 from Stemmer import Stemmer
 
-from geosift.relevance.text.spelling import folded
 from geosift.tweets.markup import unescaped
+from geosift.tweets.spelling import folded
 from geosift.tweets.values import plain_handle
 
 type Tokens = tuple[str, ...]

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.centroids import on_centroids
 from geosift.geolocation.evaluation.splitting import Split
 from geosift.geolocation.locating import CHUNK
 from geosift.geolocation.method import Method
 from geosift.geolocation.model import Model
 from geosift.geolocation.options import LocateOptions
-from geosift.geolocation.places.centroids import on_centroids
 from geosift.geolocation.queries import Queries, geotags
 from geosift.geolocation.ranked.wording import AUTOMATIC_STYLES, style_of
 from geosift.progress import counting

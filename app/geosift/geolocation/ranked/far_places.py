@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from geosift.geolocation.places import gazetteer
 from geosift.geolocation.ranked.wording import AUTOMATIC_STYLES, town_of
+from geosift.places import geonames
 from geosift_indexing.columns import Floats, Mask
 from geosift_indexing.sphere import to_xyz
 
@@ -26,10 +26,10 @@ class FarPlaces:
         """Far from all these tweets. A name that they often use is near, whatever GeoNames says."""
         from scipy.spatial import KDTree  # slow to import, and only a build needs it
 
-        towns = [(name, town) for name, same in gazetteer.towns().items() for town in same]
+        towns = [(name, town) for name, same in geonames.towns().items() for town in same]
         points = to_xyz([town.lat for _, town in towns], [town.lon for _, town in towns])
         distances, _ = KDTree(to_xyz(lat, lon)).query(points, distance_upper_bound=_AREA_REACH_KM)
-        known, near = set(gazetteer.areas()), set[str]()
+        known, near = set(geonames.areas()), set[str]()
         for (_, town), km in zip(towns, distances.tolist(), strict=True):
             near |= town.areas if km < _AREA_REACH_KM else set()
         for (name, town), km in zip(towns, distances.tolist(), strict=True):
@@ -37,6 +37,8 @@ class FarPlaces:
                 _key(name, area) for area in town.areas if area in near
             )
         used = Counter(name for text in texts for name in _names(text))
+        # GeoNames does not say where a county is, so one that no tweet names counts as far.
+        known |= {_key(*county) for county in geonames.counties() if county[1] in near} - set(used)
         least = max(2, _USUAL_SHARE * used.total())
         return cls(frozenset(known - near - {name for name, uses in used.items() if uses >= least}))
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from geosift.geolocation.answers import Answers, Reason, first_reason
+from geosift.geolocation.options import MIN_CONFIDENCE
 from geosift.geolocation.queries import Queries
 from geosift.geolocation.ranked.evidence import gather
 from geosift.geolocation.ranked.explaining import explanations
@@ -16,7 +17,6 @@ from geosift_indexing.clue_index import ClueIndex
 from geosift_indexing.columns import Floats
 from geosift_indexing.sphere import from_xyz
 
-MIN_CONFIDENCE = 0.5
 _SUSPICION = 0.2  # in log odds
 _FOLDER = "ranked"
 _RANKER, _CREDIBILITY, _REPORT = "ranker.json", "credibility.npy", "report.json"

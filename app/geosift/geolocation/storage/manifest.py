@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from geosift.errors import UnreadableDataError
 from geosift.geolocation.ranked.report import RankedReport
+from geosift.places.atlas.report import MapReport
 
 FORMAT = 2
 _FILE = "manifest.json"
@@ -26,13 +27,17 @@ class Manifest(BaseModel):
     bbox: tuple[float, float, float, float] = Field(description="West, south, east, north.")
     first_tweet_at: datetime | None
     last_tweet_at: datetime | None
-    ranked: RankedReport
+    ranked: RankedReport | None = Field(description="Null with a map and too few tweets.")
+    map: MapReport | None = None
 
     @property
     def headline(self) -> str:
         kind = "synthetic tweets" if self.synthetic else "tweets"
         size = f"{self.tweets:,} {kind} by {self.authors:,} authors in {self.cells:,} cells"
-        return f"{self.name}: {size}"
+        if not self.ranked:
+            size = f"{self.tweets} {kind}, too few to learn from" if self.tweets else ""
+        parts = [self.map and f"a map of {self.map.headline}", size]
+        return f"{self.name}: {'; '.join(filter(None, parts))}"
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -8,8 +8,8 @@ import regex
 from xxhash import xxh3_64_intdigest
 
 from geosift.relevance.tags import BITS
-from geosift.relevance.text.spelling import folded
 from geosift.relevance.text.tagging import tags_of
+from geosift.tweets.spelling import folded
 
 _RETWEET = re.compile(r"rt @([\w.@-]*\w):? ?")
 # Those to whom it is sent, unless they are what it is about; a credit; a link that is no map.

@@ -16,10 +16,10 @@ from geosift.relevance import logistic
 from geosift.relevance.batch import Batch
 from geosift.relevance.text import encoder
 from geosift.relevance.text.hazards import EVERYDAY
-from geosift.relevance.text.spelling import folded
 from geosift.relevance.text.tagging import tags_of
 from geosift.relevance.text.terms import mention, without
 from geosift.trees import chance
+from geosift.tweets.spelling import folded
 from geosift_indexing.columns import Floats, Texts
 
 type Weights = dict[str, float]

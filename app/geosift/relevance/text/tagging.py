@@ -8,8 +8,8 @@ import numpy as np
 
 from geosift.relevance.tags import TAGS
 from geosift.relevance.text.encoder import readable
-from geosift.relevance.text.spelling import folded
 from geosift.relevance.text.templates import is_routine
+from geosift.tweets.spelling import folded
 from geosift_indexing.columns import Ints
 
 _WORDED = [tag for tag in TAGS if tag.patterns]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from geosift.relevance.text.spelling import folded
+from geosift.tweets.spelling import folded
 from geosift_indexing.columns import Mask
 
 _ENDINGS = r"(?:e?s|ed|ing)?(?![a-z])"

@@ -53,7 +53,16 @@ export function card(tweet, path, settings, actions) {
         mark("Not related", false),
       ),
     h("h2", {}, "Where"),
+    tweet.mention &&
+      h("p", {}, `It names the ${tweet.mention_kind} `, h("b", {}, format.text(tweet.mention))),
     h("p.quiet", {}, origin(tweet)),
+    tweet.location_source === "mention" &&
+      tweet.input_lat != null &&
+      h(
+        "p.quiet",
+        {},
+        `Its geotag is ${format.position({ lat: tweet.input_lat, lon: tweet.input_lon })}.`,
+      ),
     tweet.lat != null &&
       whereabouts(
         tweet,
@@ -73,6 +82,7 @@ export function card(tweet, path, settings, actions) {
 function origin({ location_source, location_confidence, radius_km, ...point }) {
   if (!location_source) return "No position is known.";
   const how = {
+    mention: () => `where it says it is, to within ${format.km(radius_km)}`,
     geotag: () => "geotagged",
     place: () => `the middle of a place that reaches ${format.km(radius_km)}`,
     predicted: () =>

@@ -31,7 +31,9 @@ export class Marks {
     for (const tweet of points) {
       const first = TAGS.find((each) => tweet.tags.includes(each));
       const tag = first ? `tag-${first}` : "untagged";
-      if (tweet.location_source === "predicted") this.#radius(tweet).addTo(layer);
+      if (["predicted", "mention"].includes(tweet.location_source)) {
+        this.#radius(tweet).addTo(layer);
+      }
       marker(this.#base.at(tweet), h(`i.dot.${tweet.location_source}.${tag}`))
         .bindTooltip(() => h("span", {}, format.text(tweet.text)), {
           direction: "top",

@@ -16,6 +16,8 @@ export function showAnswer(answer, { show, base, layer }, settings, keepsMap) {
   show(
     h("h2", {}, isLocated ? "Located" : "No answer"),
     isLocated ? [sureness(answer), whereabouts(answer, settings)] : h("p.problem", {}, answer.hint),
+    answer.mention &&
+      h("p", {}, `It names the ${answer.mention_kind} `, h("b", {}, format.text(answer.mention))),
     others.length > 0 && h("h2", {}, "Candidates"),
     h(
       "ol.entries",

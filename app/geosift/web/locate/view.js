@@ -174,16 +174,19 @@ function onFile(input, take) {
 
 const about = (region, tryExample) => [
   h("h2", {}, `The region ${region.name}`),
-  h(
-    "p",
-    {},
-    `It has learnt from ${format.plural(region.tweets, region.synthetic ? "synthetic tweet" : "tweet")} ` +
-      `by ${format.plural(region.authors, "author")}.`,
-  ),
+  region.map && h("p", {}, `Its map has ${format.plural(region.map.streets, "street")}.`),
+  region.ranked &&
+    h(
+      "p",
+      {},
+      `It has learnt from ${format.plural(region.tweets, region.synthetic ? "synthetic tweet" : "tweet")} ` +
+        `by ${format.plural(region.authors, "author")}.`,
+    ),
+  region.map?.credits.map((credit) => h("p.quiet", {}, credit)),
   h(
     "p.quiet",
     {},
-    "A tweet is located best when it names a venue, or its author is known here. " +
+    "A tweet is located best when it names a place, or its author is known here. " +
       "Every answer assumes that the tweet comes from inside the region.",
   ),
   region.synthetic && h("button", { type: "button", onclick: tryExample }, "Try an example"),

@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
+from geosift.options import wrapped
 from geosift.relevance.geo.formats.storms import StormRows, positive, radii_km
 from geosift.relevance.geo.track import RADII_KNOTS
 from geosift.tweets.rows import Row
-from geosift_indexing.boxes import wrapped
 
 _NAMES = ("sid", "name", "season", "usa_atcf_id")
 _RADII = [f"usa_r{knots}_{side}" for knots in RADII_KNOTS for side in ("ne", "se", "sw", "nw")]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from geosift.errors import InvalidInputError
+from geosift.options import wrapped
 from geosift.tweets.rows import Row
-from geosift_indexing.boxes import wrapped
 
 _KM_PER_NAUTICAL_MILE = 1.852
 

@@ -1,4 +1,4 @@
-"""Withdrawals as digests, aliases, two new fields, and an index that `Database.migrate` fills."""
+"""Withdrawals as digests, aliases, new fields, and an index that `Database.migrate` fills."""
 
 import time
 
@@ -23,7 +23,9 @@ def upgrade() -> None:
     op.create_index("ix_tweets_openings", "tweets", ["opening", "is_retweet"])
     op.create_index("ix_tweets_user_id", "tweets", ["user_id"])
     op.execute("ALTER TABLE scores DROP COLUMN original")
-    for name in ("fingerprint", "is_retweet"):
+    op.add_column("scores", sa.Column("mention", sa.Text))
+    mention = ("mention_kind", "mention_lat", "mention_lon", "mention_radius_km")
+    for name in ("fingerprint", "is_retweet", *mention):
         op.add_column("scores", sa.Column(name, sa.Double))
     for table in ("tweets", "scores"):
         op.execute(

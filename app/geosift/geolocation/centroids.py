@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from geosift.geolocation.places import gazetteer
 from geosift.geolocation.ranked.wording import Style, style_of, venue_of
+from geosift.places import geonames
 from geosift_indexing.columns import Floats, Ints, Mask
 from geosift_indexing.sphere import distance_km
 
@@ -61,7 +61,7 @@ def _is_crowd_with_nothing_in_common(
 
 
 def _is_town(name: str, point: tuple[float, float]) -> bool:
-    areas, towns = gazetteer.areas(), gazetteer.towns()
+    areas, towns = geonames.areas(), geonames.towns()
     first, *rest = (part.strip() for part in name.casefold().removeprefix("city of ").split(","))
     # "Planet Fitness - Drexel Hill, PA" has the form of a town, but is too long for one.
     is_town_and_area = len(rest) == 1 and rest[0] in areas and len(first.split()) <= 3

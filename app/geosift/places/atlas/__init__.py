@@ -1,0 +1,1 @@
+"""A region's places, arranged to be looked up by name, number and crossing."""

@@ -1,0 +1,1 @@
+"""Map files of every kind, read into the same three tables."""
