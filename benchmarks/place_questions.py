@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import osmium
 
@@ -47,7 +48,8 @@ def osm_addresses(path: Path, *, number_last: bool) -> list[Tweet]:
     chance, found = random.Random(0), []
     reader = osmium.FileProcessor(path).with_locations()
     for item in reader.with_filter(osmium.filter.KeyFilter("addr:housenumber")):
-        tags, nodes = dict(item.tags), [item] if item.is_node() else getattr(item, "nodes", [])
+        tags = dict(item.tags)
+        nodes: Any = [item] if isinstance(item, osmium.osm.Node) else getattr(item, "nodes", [])
         number, street = tags["addr:housenumber"], tags.get("addr:street")
         if street and number.isdecimal() and nodes and (at := nodes[0].location).valid():
             town = f", {tags['addr:city']}" if "addr:city" in tags else ""

@@ -31,7 +31,7 @@ def test_a_generator_finds_short_ids_and_a_type_for_everything(document):
     assert len(operations(document)) == sum(map(len, document["paths"].values()))
     for name, operation in operations(document).items():
         assert re.fullmatch(r"[a-z_]{3,20}", name)
-        [(status, reply)] = (item for item in operation["responses"].items() if item[0] < "300")
+        status, reply = min(operation["responses"].items())
         bodies = [
             *reply.get("content", {}).values(),
             *operation.get("requestBody", {}).get("content", {}).values(),

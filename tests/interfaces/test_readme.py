@@ -12,6 +12,7 @@ import pytest
 
 from benchmarks.harness import Geosift, write
 from geosift.demo.storm import synthetic_track
+from geosift.demo.streets import synthetic_map
 from geosift.tweets.writing import write_csv
 from tests.samples import HISTORY, LATER, STORM
 
@@ -53,6 +54,7 @@ def test_the_commands_on_ones_own_files(shell, tmp_path, encoder):
     for name, tweets in (("geotagged.csv.gz", HISTORY[:900]), ("others.csv", LATER[:50])):
         with (gzip.open if name.endswith(".gz") else open)(tmp_path / name, "wb") as out:
             write_csv((tweet.model_dump(exclude_defaults=True) for tweet in tweets), out, None)
+    (tmp_path / "streets.geojson").write_text(json.dumps(synthetic_map()))
     write(tmp_path / "stream.jsonl", STORM[700:1000])
     write(tmp_path / "hurdat2.txt", synthetic_track())
     for line in examples("geosift"):

@@ -73,7 +73,7 @@ def test_texts_dicts_and_files_give_records(region, tmp_path, monkeypatch):
     [
         ("absent.csv", {}, "No such file"),
         ({"text": "a", "lat": 99, "lon": 1}, {}, "^lat"),
-        (pd.DataFrame({"body": ["a"]}), {}, "no column is named"),
+        (pd.DataFrame({"colour": ["a"]}), {}, "no column is named"),
         ("a", {"metod": "vote"}, "metod"),
     ],
 )

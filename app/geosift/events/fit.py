@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -142,7 +142,7 @@ class Scorer:
         }
         return self.rescaled(batch, _rounded(vars(where) | learnt_scores))
 
-    def rescaled(self, batch: Batch, known: dict[str, Floats]) -> Scores:
+    def rescaled(self, batch: Batch, known: dict[str, Any]) -> Scores:
         """Works out only what a fit can change without relearning, which is the quick part."""
         geo = dict(vars(self.geo.conditions(known["lat"], known["lon"], batch.created_at)))
         scaled = {
@@ -152,7 +152,7 @@ class Scorer:
         return Scores(**known | _rounded(geo | scaled))
 
 
-def _rounded(columns: dict[str, Floats]) -> dict[str, Floats]:
+def _rounded(columns: dict[str, Any]) -> dict[str, Any]:
     """Filters compare what users see."""
     return {
         name: values if values.dtype == object else values.round(_DECIMALS.get(name, 1))

@@ -104,7 +104,8 @@ def positions(
                 functools.partial(_predict, batch[rows], pins[rows], assume_local)
             )
             rows = rows[sure]
-            is_far = distance_km(*values[:2], pins.lat[rows], pins.lon[rows]) > pins.radius_km[rows]
+            km = distance_km(values[0], values[1], pins.lat[rows], pins.lon[rows])
+            is_far = km > pins.radius_km[rows]
             fits = ~(is_named[rows] & is_far) | (pins.kind[rows] == Kind.LANDMARK)
             put(rows[fits], *(column[fits] for column in values))
 

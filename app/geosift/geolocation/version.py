@@ -40,8 +40,9 @@ class RegionVersion:
 
     def check(self) -> None:
         """Fails if its indexes are out of reach."""
-        for part in filter(None, (self.model, self.atlas)):
-            part.check()
+        for part in (self.model, self.atlas):
+            if part:
+                part.check()
 
     @property
     def authors(self) -> Authors:
@@ -61,5 +62,5 @@ class RegionVersion:
 
     def ranked(self, queries: Queries, options: LocateOptions, pins: Pins) -> Answers:
         """`pins` are the places on the map that the texts name."""
-        learnt = self.model and self.model.answer(queries, options)
+        learnt = self.model.answer(queries, options) if self.model else None
         return learnt if learnt and not self.atlas else with_pins(learnt, pins, queries, options)

@@ -61,9 +61,9 @@ class Event:
     @overload
     def score(self, tweets: Frame, **reading: Unpack[Reading]) -> Any: ...
     @overload
-    def score(
+    def score(  # type: ignore[overload-overlap]
         self, tweets: str | Mapping[str, Any] | BaseModel, **reading: Unpack[Reading]
-    ) -> ScoredTweet: ...  # type: ignore[overload-overlap]
+    ) -> ScoredTweet: ...
     @overload
     def score(
         self, tweets: os.PathLike[str] | Iterable[One], **reading: Unpack[Reading]

@@ -66,7 +66,7 @@ def listed(items: Files | Names) -> list[str]:
 def paths_in(tweets: Tweets) -> list[str] | None:
     """None unless it is files. A string is a file if it is a path to one, or is named like one."""
     items = tweets if isinstance(tweets, list | tuple) else [tweets]
-    return list(map(os.fspath, items)) if items and all(map(_is_file, items)) else None
+    return list(map(str, items)) if items and all(map(_is_file, items)) else None
 
 
 def is_live(tweets: Tweets) -> bool:

@@ -68,9 +68,9 @@ class Region:
     @overload
     def locate(self, tweets: Frame, **choices: Unpack[LocateChoices]) -> Any: ...
     @overload
-    def locate(
+    def locate(  # type: ignore[overload-overlap]
         self, tweets: str | Mapping[str, Any] | BaseModel, **choices: Unpack[LocateChoices]
-    ) -> Location: ...  # type: ignore[overload-overlap]
+    ) -> Location: ...
     @overload
     def locate(
         self, tweets: os.PathLike[str] | Iterable[One], **choices: Unpack[LocateChoices]

@@ -32,7 +32,7 @@ def usual_radius_km(population: float) -> float:
 @functools.cache
 def by_key() -> dict[str, list[Town]]:
     """The towns under their names as `words.keys_of` gives them."""
-    found = defaultdict(list)
+    found: dict[str, list[Town]] = defaultdict(list)
     for name, same in towns().items():
         is_plain = name.isascii() and name.isalpha()  # most are, and are spared the work
         found[name if is_plain else " ".join(keys_of(name))] += same

@@ -36,7 +36,7 @@ class Manifest(BaseModel):
         size = f"{self.tweets:,} {kind} by {self.authors:,} authors in {self.cells:,} cells"
         if not self.ranked:
             size = f"{self.tweets} {kind}, too few to learn from" if self.tweets else ""
-        parts = [self.map and f"a map of {self.map.headline}", size]
+        parts = [f"a map of {self.map.headline}" if self.map else "", size]
         return f"{self.name}: {'; '.join(filter(None, parts))}"
 
     @classmethod

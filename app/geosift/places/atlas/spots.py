@@ -72,7 +72,8 @@ def _from_members(members: pa.Table) -> Iterator[_Spot]:
     for (name, kind), own in points.items():
         if len(own) >= _LEAST_MEMBERS or kind == Kind.POSTCODE:
             lat, lon = np.median(own, axis=0).tolist()
-            km = np.quantile(distance_km(*np.transpose(own), lat, lon), 0.9)  # a few are mistyped
+            lats, lons = np.transpose(own)
+            km = np.quantile(distance_km(lats, lons, lat, lon), 0.9)  # a few are mistyped
             yield name, kind, 0.5, lat, lon, max(float(km), 0.5 if len(own) >= 10 else 2)
 
 

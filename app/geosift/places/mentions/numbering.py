@@ -28,7 +28,7 @@ def along_street(atlas: Atlas, street: int, number: int) -> Iterator[Estimate]:
     if high > low:
         yield from ((*point, _HOUSE_KM, 1) for _, *point in known[low:high][:20].tolist())  # type: ignore[misc]
     elif 0 < low < len(known):
-        yield _between(*known[low - 1 : low + 1].tolist(), number)
+        yield _between(known[low - 1].item(), known[low].item(), number)
     else:
         near, far = known[[0, -1] if low == 0 else [-1, 0]].tolist()
         beyond = _beyond(near, far, number, atlas.points_of(street))

@@ -13,7 +13,7 @@ _SHOUTING = 0.8  # the share of capitals from which they tell nothing
 
 class Sentence:
     def __init__(self, text: str, atlas: Atlas | None) -> None:
-        self.text, self._split_tag = text, atlas and atlas.split_tag
+        self.text, self._split_tag = text, atlas.split_tag if atlas else None
         self.words = words_in(text, self._split_tag) + _PADDING
         self.keys = [word.key for word in self.words]
 
