@@ -7,7 +7,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # What must hold on the shared back ends too.
 CONTRACT := tests/indexing/test_backends.py tests/indexing/test_clue_index.py tests/events \
 	tests/geolocation/test_regions.py tests/geolocation/test_paper_methods.py tests/test_stored_answers.py \
-	tests/places/test_regions.py
+	tests/places/test_regions.py tests/live
 
 .PHONY: demo install install-train test test-cluster test-faults soak test-train test-wheel
 .PHONY: lint lint-web bench accuracy pins
@@ -58,6 +58,7 @@ accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.places
 	$(BIN)/python -m benchmarks.place_finding
 	$(BIN)/python -m benchmarks.relevance
+	$(BIN)/python -m benchmarks.tagger.measure
 	$(BIN)/python -m benchmarks.images
 
 # Besides those named in pyproject.toml, these are held back by the library that needs them: CUDA's

@@ -1,10 +1,8 @@
-"""The text, tag and user models on real events.
+"""The text and user models on real events.
 
 python -m benchmarks.relevance
 """
 
-import csv
-import gzip
 import sys
 import tempfile
 import zlib
@@ -20,8 +18,6 @@ from benchmarks.harness import REAL_DATA, Geosift, real_tweets, show
 from geosift.events.marks import read_marks
 from geosift.geolocation.evaluation.statistics import by_author
 from geosift.relevance.batch import Batch
-from geosift.relevance.tags import BITS
-from geosift.relevance.text.tagging import tags_of
 from geosift.relevance.text.terms import mention
 from geosift.relevance.user.accounts import FEATURES, Accounts
 from geosift.relevance.user.scorer import UserScorer
@@ -38,13 +34,6 @@ _EVENTS = {
     "alberta": (*["crisislex/alberta.csv.gz"] * 2, "flood", "flood"),
     "oklahoma": (*["crisislex/oklahoma.csv.gz"] * 2, "tornado", "tornado"),
 }
-# Events of CrisisLex T26 that played no part in tuning, and their terms.
-_UNSEEN = {
-    "2012_Colorado_wildfires": "wildfire,fire",
-    "2012_Italy_earthquakes": "earthquake,terremoto",
-    "2012_Typhoon_Pablo": "typhoon,pablo",
-    "2013_Manila_floods": "flood",
-}
 _MARKS = 200
 
 
@@ -53,13 +42,10 @@ def main() -> None:
         sys.exit(f"There are no real tweets in {REAL_DATA}; set REAL_DATA to their folder.")
     with tempfile.TemporaryDirectory() as home:
         rows = [text_row(Geosift(Path(home)), name, *event) for name, event in _EVENTS.items()]
-        unseen = [unseen_row(Geosift(Path(home)), *event) for event in _UNSEEN.items()]
     show(
         ["F1", "tweets", "term match", "word2vec at 30", "semantic at 50", f"with {_MARKS} marks"],
         rows,
     )
-    show(["F1, unseen", "related %", "term match", "semantic at 50"], unseen, ".3f")
-    show(["tag", "in the sample", "precision", "recall"], tag_rows())
     show(["accounts", "model", "AUC", "F1"], user_rows(), ".3f")
 
 
@@ -68,7 +54,7 @@ def text_row(geosift: Geosift, name: str, *event: str) -> list[Any]:
     tweets, labels, terms, hazard = event
     marks = read_marks(files_at([str(REAL_DATA / labels)], Settings()), Conventions(), Tally())
     tuning, measured = ([key for key in marks if _checksum(key) % 2 == half] for half in (0, 1))
-    truth = np.array([marks[key] for key in measured], bool)
+    truth = np.array([marks[key][""] for key in measured], bool)
 
     def column(field: str) -> list[Any]:
         records = map(orjson.loads, geosift.run("event", "export", name).split("\n")[:-1])
@@ -96,38 +82,9 @@ def text_row(geosift: Geosift, name: str, *event: str) -> list[Any]:
         "label",
         name,
         "-",
-        stdin="id,related\n" + "".join(f"{key},{marks[key]}\n" for key in chosen),
+        stdin="id,related\n" + "".join(f"{key},{marks[key]['']}\n" for key in chosen),
     )
     return [*row, f1(np.array(column("text_score")) >= 50)]
-
-
-def unseen_row(geosift: Geosift, name: str, terms: str) -> list[Any]:
-    path = REAL_DATA / f"tags/crisislex_t26/{name}.csv.gz"
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        kinds = {row[0]: row[-1] for row in csv.reader(lines)}
-    geosift.run("event", "create", name, "--terms", terms)
-    geosift.run("event", "add", name, path)
-    records = list(map(orjson.loads, geosift.run("event", "export", name).split("\n")[:-1]))
-    truth = np.array([kinds[record["id"]].startswith("Related") for record in records])
-    by_term = mention(tuple(terms.split(",")), [record["text"] for record in records])
-    by_score = [record["text_score"] >= 50 for record in records]
-    return [name, round(100 * truth.mean()), f1_score(truth, by_term), f1_score(truth, by_score)]
-
-
-def tag_rows() -> list[list[Any]]:
-    texts = {_checksum(tweet.key): tweet.text for tweet in real_tweets("irma/tweets.csv.gz")}
-    sample = list(
-        csv.DictReader(Path(__file__).with_name("model_labelled_tags.csv").read_text().splitlines())
-    )
-    found = tags_of([texts[int(row["id_crc32"])] for row in sample])
-    weight, rows = np.array([row["stands_for"] for row in sample], float), []
-    for name, bit in BITS.items():
-        given = found & bit > 0
-        truth = np.array([name in row["tags"] for row in sample])
-        right = weight[truth & given].sum()
-        rates = [right / weight[of].sum() if truth.any() else None for of in (given, truth)]
-        rows.append([name, int(truth.sum()), *rates])
-    return rows
 
 
 def user_rows() -> list[list[Any]]:

@@ -14,7 +14,7 @@ from geosift.events.definition import Definition
 from geosift.geolocation.regions import Regions
 from geosift.geolocation.storage.backends import Backends
 from geosift.relevance.image.classifier import classifier
-from geosift.relevance.text.encoder import embed
+from geosift.relevance.text.tagger.tagger import load
 from geosift.settings import Settings
 from tests import samples
 from tests.deployments import InProcess
@@ -132,12 +132,10 @@ def downloading():
 
 
 @pytest.fixture(scope="session")
-def encoder():
-    """The default text encoder, which is downloaded once."""
-    name = Settings().text_encoder
+def tagger():
+    """It is downloaded and prepared once."""
     with downloading():
-        embed(name, ["hello"])
-    return name
+        return load(Settings().text_encoder)
 
 
 @pytest.fixture(scope="session")
@@ -152,7 +150,7 @@ def events(fresh):
 
 
 @pytest.fixture(scope="session")
-def storm(geosift, encoder):
+def storm(geosift, tagger):
     """The synthetic storm over `city`, in the shared folder. No test may change its tweets."""
     definition = Definition(terms=TERMS, region="city")
     event = Events(geosift.settings).create(

@@ -29,7 +29,7 @@ def then(unpacked):
 
 
 @pytest.fixture(scope="module")
-def client(unpacked, back_end, encoder):
+def client(unpacked, back_end, tagger):
     geosift = InProcess(unpacked / "home", back_end())
     if url := geosift.environment.get("GEOSIFT_DATABASE_URL"):
         with psycopg.connect(url) as connection:

@@ -13,6 +13,7 @@ from geosift.errors import (
 )
 
 if TYPE_CHECKING:
+    from geosift.events.incidents.record import Incident
     from geosift.events.reading.records import ScoredTweet
     from geosift.geolocation.location import Location
     from geosift.library.event import Event
@@ -24,6 +25,7 @@ __all__ = [
     "ConflictError",
     "Event",
     "GeosiftError",
+    "Incident",
     "InvalidInputError",
     "Location",
     "NotFoundError",
@@ -38,6 +40,7 @@ __all__ = [
 # Each is imported when it is first used, so that `import geosift` is quick.
 _MODULES = {
     "Event": "library.event",
+    "Incident": "events.incidents.record",
     "Location": "geolocation.location",
     "Region": "library.region",
     "ScoredTweet": "events.reading.records",

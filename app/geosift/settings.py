@@ -21,7 +21,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from geosift.errors import InvalidInputError, describe
 
 PREFIX = "GEOSIFT_"
+TEXT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 Url = Annotated[str, Field(pattern=r"^https?://[\w.:{}\[\]-]+([/?]\S*)?$")]
+ServiceUrl = Annotated[
+    str,
+    Field(pattern=r"^(http|ws)s?://[\w.:\[\]/-]+$"),
+    AfterValidator(lambda url: url.rstrip("/")),
+]
 _NODE = re.compile(
     r"https?://([^\s/@#?:]*:[^\s/#?\[\]]*@)?([\w.-]+|\[[\da-f:]+\])(:(?P<port>\d{1,5}))?(/[\w./-]*)?"
 )
@@ -50,7 +56,7 @@ class Settings(BaseSettings):
     read_key: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] | None = None
     allowed_hosts: str = ""
-    text_encoder: str = "Xenova/all-MiniLM-L6-v2"
+    text_encoder: str = TEXT_ENCODER
     image_encoder: str = "google/siglip-base-patch16-224"
     image_hosts: str = "pbs.twimg.com, cdn.bsky.app, video.bsky.app, files.mastodon.social"
     image_timeout_s: PositiveFloat = 20
@@ -62,6 +68,14 @@ class Settings(BaseSettings):
     )
     tile_attribution: str = "© OpenStreetMap contributors"
     geocoder_url: Url | None = None
+    jetstream_url: ServiceUrl = "wss://jetstream.us-east.bsky.network"
+    bluesky_api_url: ServiceUrl = "https://public.api.bsky.app"
+    nhc_url: ServiceUrl = "https://ftp.nhc.noaa.gov"
+    iem_url: ServiceUrl = "https://mesonet.agron.iastate.edu"
+    mastodon_tokens: SecretStr = SecretStr("")
+    mastodon_poll_s: PositiveFloat = 5
+    weather_poll_s: PositiveFloat = 600
+    private_hosts: str = ""
     opensearch_url: Annotated[SecretStr, AfterValidator(_checked_nodes)] | None = None
     opensearch_ca: FilePath | None = None
     opensearch_timeout_s: PositiveFloat = 30

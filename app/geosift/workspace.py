@@ -5,6 +5,7 @@ Most imports are inside the methods, so that a command loads only what it uses.
 
 import contextlib
 import functools
+import logging
 import os
 import warnings
 from collections.abc import Iterator
@@ -16,7 +17,9 @@ from geosift.jobs.queue import Jobs
 from geosift.library.frames import Library, frame_of
 from geosift.library.inputs import File, Files, MapChoices, Note, Reader, Reading, Tweets, listed
 from geosift.settings import Settings, load_settings
+from geosift.tweets.preview import Preview, preview
 from geosift.tweets.record import Tweet
+from geosift.tweets.understanding import Aside
 from geosift.tweets.writing import columns_of
 
 if TYPE_CHECKING:
@@ -30,6 +33,9 @@ if TYPE_CHECKING:
 
 
 def _warn(text: str) -> None:
+    if isinstance(text, Aside):
+        logging.getLogger("geosift").info(text)
+        return
     warnings.warn(
         text,
         stacklevel=2,
@@ -100,7 +106,8 @@ class Workspace:
         """Create an event. `choices` are the options of `geosift event create`; give `terms`."""
         from geosift.library.event import defined
 
-        self.events.create(name, *defined(self, choices))
+        definition, track, weather = defined(self, choices)
+        self.events.create(name, definition, track, weather).trust(definition.mastodon)
         return self.event(name)
 
     def evaluate(
@@ -132,6 +139,11 @@ class Workspace:
 
                 draw(tried, image, image_format)
         return results.summarise(split, tried)
+
+    def preview(self, file: File, **reading: Unpack[Reading]) -> Preview:
+        """Which column of a file becomes which field, and how its first rows are read."""
+        reader = self.reader(reading)
+        return preview(reader.files(file), reader.conventions)
 
     def score_images(self, files: Files, model: str | None = None) -> Iterator[ScoredPicture]:
         """Score pictures, or all those in a folder: one result each, in order."""

@@ -242,7 +242,7 @@ def test_what_a_killed_add_stored_is_listed_with_no_repair(fresh, events, monkey
 
 
 @pytest.mark.parametrize("model", ["word2vec", "semantic"])
-def test_no_one_tweet_stops_an_event(events, encoder, model):
+def test_no_one_tweet_stops_an_event(events, tagger, model):
     event, chance = events.create("e", Definition(terms=TERMS, text_model=model)), random.Random(0)
     pieces = [
         *"&#;@<>\"'\\%_…\u0301\u200d\ud83d٣²ß水 \n",

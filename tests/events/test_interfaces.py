@@ -19,7 +19,7 @@ def as_json(tweets):
     return [tweet.model_dump(mode="json") for tweet in tweets]
 
 
-def test_an_events_life_over_http(fresh, encoder):
+def test_an_events_life_over_http(fresh, tagger):
     with fresh.serving() as client:
         assert client.put(URL, content='{"terms": "odessa"}').status_code == 201
         paths = client.get("/openapi.json").json()["paths"]

@@ -133,7 +133,7 @@ def test_a_region_obeys_notices_and_remembers_them(fresh, regions):
 
 
 @pytest.mark.parametrize("model", ["word2vec", "semantic"])
-def test_forget_leaves_no_trace_on_disk(events, encoder, traces, model):
+def test_forget_leaves_no_trace_on_disk(events, tagger, traces, model):
     marks = (b"qqzzxxvv", b"hiddenhandle")
     event = events.create("e", Definition(terms=TERMS, text_model=model))
     secrets = [

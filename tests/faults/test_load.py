@@ -85,7 +85,7 @@ def capped(home):
 
 
 def test_no_request_that_the_api_describes_gets_a_500(
-    encoder, picture_model, tmp_path, monkeypatch, pytestconfig
+    tagger, picture_model, tmp_path, monkeypatch, pytestconfig
 ):
     space = Workspace(tmp_path)
     space.build_region("demo", samples.village())

@@ -40,7 +40,7 @@ def test_make_knows_every_target():
         subprocess.run(["make", "--dry-run", line.split()[1]], cwd=ROOT, check=True)
 
 
-def test_the_requests_to_the_demo(demo_home, shell, encoder):
+def test_the_requests_to_the_demo(demo_home, shell, tagger):
     with Geosift(demo_home).serving("demo") as client:
         address = client.base_url.netloc.decode()
         located, impact = (
@@ -50,7 +50,7 @@ def test_the_requests_to_the_demo(demo_home, shell, encoder):
     assert [bool(tweet["tags"]) for tweet in impact["tweets"]] == [True] * 3
 
 
-def test_the_commands_on_ones_own_files(shell, tmp_path, encoder):
+def test_the_commands_on_ones_own_files(shell, tmp_path, tagger):
     for name, tweets in (("geotagged.csv.gz", HISTORY[:900]), ("others.csv", LATER[:50])):
         with (gzip.open if name.endswith(".gz") else open)(tmp_path / name, "wb") as out:
             write_csv((tweet.model_dump(exclude_defaults=True) for tweet in tweets), out, None)

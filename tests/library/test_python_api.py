@@ -120,7 +120,7 @@ def test_a_tables_own_columns_are_kept_and_a_networks_objects_are_not(space):
     assert not {"scan", "Description", "Latitude"} & first.extra.keys()
 
 
-def test_the_pages_examples_run(fresh, encoder, tmp_path, monkeypatch):
+def test_the_pages_examples_run(fresh, tagger, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GEOSIFT_HOME", str(fresh.home))
     for name, tweets in (("geotagged.csv", HISTORY[:300]), ("others.csv", LATER[:20])):

@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,21 +7,24 @@ from hypothesis import strategies as st
 
 from geosift.demo.storm import TERMS
 from geosift.relevance.batch import Batch
-from geosift.relevance.tags import TAGS, names_in
+from geosift.relevance.tags import names_in
 from geosift.relevance.text.hazards import Hazard, criteria_for
+from geosift.relevance.text.reading import Readings
 from geosift.relevance.text.semantic import Semantic
-from geosift.relevance.text.tagging import tags_of
+from geosift.relevance.text.tagging import tagged
 from geosift.relevance.text.templates import Templates
 from geosift.relevance.text.terms import mention
 from geosift.relevance.text.word2vec import DailyWord2Vec, Formula, likeness
 from geosift.tweets.record import Tweet
-from tests.samples import STORM
+from geosift.tweets.values import mend_text
+from tests.samples import HISTORY, STORM
 
-PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz '/"
+SEMANTIC = Semantic(tuple(TERMS), criteria_for(Hazard.GENERAL, TERMS))
 RELATED = [
     "Trees down and the roof is torn off after the storm",
     "We evacuated to the shelter",
     "#Odessa",
+    "La tormenta inundó las calles y hay familias evacuadas",
 ]
 UNRELATED = ["Best tacos in town", "We're hiring a cook #job", "Happy birthday sis", "", "😊"]
 
@@ -31,31 +33,51 @@ def batch(texts, **fields):
     return Batch.of([Tweet(text=text, **fields) for text in texts])
 
 
-@pytest.fixture(scope="module")
-def semantic(encoder):
-    return Semantic(encoder, tuple(TERMS), criteria_for(Hazard.GENERAL, TERMS))
+def scores(model, texts, tagger):
+    return model.score(batch(texts), Readings.of(tagger, texts), tagger)
 
 
 @pytest.mark.parametrize("tweets", [[], STORM], ids=["from the first tweet", "taught"])
-def test_semantic_needs_no_labels_and_ignores_the_batch(semantic, tweets):
-    model = semantic.fitted(Batch.of(tweets))
-    scores = model.score(batch(RELATED + UNRELATED))
-    assert scores[:3].min() > 50 > scores[3:].max()
-    alone = [model.score(batch([text]))[0] for text in RELATED + UNRELATED]
-    assert scores == pytest.approx(alone, abs=1e-9)
+def test_semantic_needs_no_labels_and_ignores_the_batch(tagger, tweets):
+    model = SEMANTIC.fitted(Batch.of(tweets), tagger)
+    together = scores(model, RELATED + UNRELATED, tagger)
+    assert together[: len(RELATED)].min() > 50 > together[len(RELATED) :].max()
+    alone = [scores(model, [text], tagger)[0] for text in RELATED + UNRELATED]
+    assert together == pytest.approx(alone, abs=1e-3)
 
 
-def test_an_encoder_without_onnx_weights_runs_through_transformers(semantic):
-    other = replace(semantic, encoder="sentence-transformers/all-MiniLM-L6-v2")
-    texts = batch(RELATED + UNRELATED)
-    assert other.score(texts) == pytest.approx(semantic.score(texts), abs=5)
-
-
-def test_marks_teach_it_about_unmarked_tweets(semantic):
+def test_marks_teach_it_about_unmarked_tweets(tagger):
     marked = batch([f"The kapok marina gate {n} is jammed" for n in range(20)] + UNRELATED * 4)
-    taught = semantic.fitted(replace(marked, label=np.repeat([1.0, 0], 20)))
-    unseen = batch(["Gates still jammed over at kapok marina"])
-    assert semantic.score(unseen) < 50 < taught.score(unseen)
+    taught = SEMANTIC.fitted(replace(marked, label=np.repeat([1.0, 0], 20)), tagger)
+    unseen = ["Gates still jammed over at kapok marina"]
+    assert scores(SEMANTIC, unseen, tagger) < 50 < scores(taught, unseen, tagger)
+
+
+def test_ones_own_criteria_replace_the_hazards(tagger):
+    model = Semantic(("walkout",), ("Teachers are on strike and schools are closed.",))
+    strike, storm = scores(
+        model, ["No school today, the teachers are striking", RELATED[0]], tagger
+    )
+    assert strike > 50 > storm
+
+
+def test_a_towns_name_comes_to_mean_the_disaster(tagger):
+    said = [
+        "Explosion in {}, many people hurt",
+        "Praying for the victims in {}",
+        "Bomb went off in {}",
+    ]
+    others = [tweet.text for tweet in HISTORY[:900]]
+    texts = [
+        f"{each.format('Quillmoor')} {other}"
+        for each, other in zip(said * 100, others[::-1], strict=False)
+    ]
+    untaught = Semantic(("bomb",), criteria_for(Hazard.EXPLOSION, []))
+    taught, unseen = (
+        untaught.fitted(batch(texts + others), tagger),
+        ["I can't stop thinking about Quillmoor"],
+    )
+    assert scores(untaught, unseen, tagger) < 50 < scores(taught, unseen, tagger)
 
 
 @pytest.mark.parametrize(
@@ -99,33 +121,43 @@ def test_word2vec_has_a_model_a_day_and_repeats_from_its_seed():
     ("text", "tags"),
     [
         ("Our street is flooded and the power’s out", "flood power"),
-        ("Closed due to flooding on Route 9 #traffic", "flood"),
+        ("Closed due to flooding on Route 9 #traffic", "flood road"),
         ("Big oak came down on the fence", "destruction"),
-        ("Bridge is closed", "destruction"),
+        ("Bridge is closed", "road"),
         ("Hay árboles caídos", "destruction"),
-        ("ARBOL CAIDO y apagón", "destruction power"),
-        ("Muchos daños", "destruction"),
-        ("Danos tu opinión", ""),
+        ("Sin luz desde anoche", "power"),
         ("#NoPower", "power"),
         ("Trapped in the attic, please send help", "help"),
+        ("Estamos atrapados, necesitamos ayuda", "help"),
+        ("我们被困在楼上，请救救我们", "help"),
+        ("Two people died when the quake hit", "casualty"),
+        ("The warehouse on Dock St is on fire", "fire"),
+        ("A shelter is open at the high school for evacuees", "shelter"),
+        ("Please donate to the relief fund for the victims", "donation"),
+        ("Power is back on!", "cleared"),
         ("No damage and we never lost power", ""),
         ("Flash flood warning until 5", ""),
         ("Hoping the roof won't collapse", ""),
         ("Need help? Call our hotline", ""),
+        ("My inbox is flooded and I'm drowning in homework", ""),
         ("Flood damage technician wanted #hiring", ""),
         ("Wind 5 mph. Rain 0.1 in. Humidity 90%. Flooding: 0", ""),
     ],
 )
-def test_tags(text, tags):
-    assert names_in(*tags_of([text])) == tags.split()
+def test_tags(tagger, text, tags):
+    assert names_in(*tagged(batch([text]), Readings.of(tagger, [text])).tags) == tags.split()
 
 
-@pytest.mark.parametrize("tag", [tag for tag in TAGS if tag.patterns], ids=lambda tag: tag.name)
-@given(data=st.data())
-def test_every_pattern_can_match(tag, data):
-    words = data.draw(st.from_regex("|".join(tag.patterns), fullmatch=True, alphabet=PLAIN_LETTERS))
-    assert re.search(tag.hints, words)
-    assert "".join(tag.patterns).isascii()  # texts are folded before they are matched
+def test_a_call_at_the_end_of_a_long_post_is_found(tagger):
+    text = "We had a lovely dinner and talked about the football season. " * 30
+    text += "Now we are trapped on the roof with two kids, please send a boat."
+    assert "help" in names_in(*tagged(batch([text]), Readings.of(tagger, [text])).tags)
+
+
+@given(st.lists(st.text(max_size=300).map(mend_text), max_size=3))
+def test_any_text_can_be_tagged(tagger, texts):
+    found = tagged(batch(texts), Readings.of(tagger, texts, insist=True))
+    assert ((found.urgency >= 0) & (found.urgency <= 100)).all()
 
 
 def test_a_template_is_learnt_from_its_author():

@@ -18,7 +18,7 @@ MIAMI = {"lat": 25.775, "lon": -80.195}
 
 @pytest.fixture
 def page(visit, client, storm):
-    page = visit(client)
+    page = visit(client, "view=event")
     expect_count(page, client, filter="related")
     return page
 
@@ -47,12 +47,14 @@ def test_each_control_changes_the_count_to_what_the_api_says(page, client):
         wanted[f"min_{score}"] = least
         expect_count(page, client, **wanted)
     page.get_by_label("Minimum image score").press("ArrowRight")
-    expect(page.locator("#nothing")).to_have_text("No tweet passes min_image.")
+    expect(page.locator("#nothing")).to_contain_text("No tweet passes the minimum image score.")
+    page.get_by_role("button", name="Drop the minimum image score").click()
+    expect_count(page, client, **wanted)
 
     page.get_by_role("button", name="impact").click()
     expect_count(page, client, filter="impact")
     page.locator("#tags").get_by_role("button", name="power").click()
-    wanted = {"filter": "impact", "tag": "flood,destruction,help"}
+    wanted = {"filter": "impact", "tag": "help,casualty,fire,flood,destruction,road"}
     expect_count(page, client, **wanted)
     page.get_by_label("Search words").fill("water")
     expect_count(page, client, **wanted, q="water")
@@ -115,8 +117,22 @@ def test_the_keyboard_opens_and_closes_a_card(page):
     expect(first).to_be_focused()
 
 
+def test_ones_own_mark_shows_at_once_and_the_list_stays_put(visit, fresh, tagger):
+    with fresh.serving() as client:
+        client.put("/v1/events/e", json={"terms": ["irma"]})
+        post(client, *({"id": f"p{n}", "text": f"irma note {n}"} for n in range(30)))
+        page = visit(client, "view=event")
+        page.locator("#list button[value=p20]").click()
+        scrolled = page.locator("#scroller").evaluate("each => each.scrollTop")
+        page.locator("#card").get_by_role("button", name="flood").click()
+        expect(page.locator("#list button[value=p20]")).to_contain_text("flood")
+        page.get_by_role("button", name="Not related").click()
+        expect(page.locator("#list li")).to_have_count(29)
+        assert page.locator("#scroller").evaluate("each => each.scrollTop") == scrolled > 0
+
+
 def test_a_phone_needs_no_sideways_scrolling(visit, client, storm):
-    page = visit(client, viewport={"width": 390, "height": 800}, has_touch=True)
+    page = visit(client, "view=event", viewport={"width": 390, "height": 800}, has_touch=True)
     page.locator("#filters summary").tap()
     page.locator("#list button").first.tap()
     expect(page.locator("#card")).to_be_in_viewport()
@@ -126,10 +142,10 @@ def test_a_phone_needs_no_sideways_scrolling(visit, client, storm):
 def test_from_no_data_to_live_tweets_whose_markup_stays_text(visit, fresh):
     install_model(fresh.home)
     with fresh.serving() as client:
-        page = visit(client)
-        expect(page.locator("#no-events")).to_contain_text("geosift event create")
+        page = visit(client, "view=event")
+        expect(page.locator("#no-events")).to_be_visible()
         client.put("/v1/events/e", json=PLAIN)
-        expect(page.locator("#count")).to_contain_text("geosift event add e FILE")
+        expect(page.locator("#count")).to_contain_text("Add posts")
         post(client, {"id": "a/b#?", "user": "<i>x</i>", "text": MARKUP, **MIAMI})
         post(client, {"text": "irma, from nowhere"})
         expect(page.locator("#on-map")).to_have_text("1 of 2 in this area; 1 with no position")

@@ -1,5 +1,7 @@
 """Who may talk to the server: the Host check, the keys, and the check on other sites' pages."""
 
+import base64
+import contextlib
 import ipaddress
 import secrets
 from collections.abc import Awaitable, Callable
@@ -57,7 +59,7 @@ def guard(settings: Settings) -> Callable[..., Awaitable[None]]:
         ],
         header: Annotated[str | None, Depends(APIKeyHeader(name="X-API-Key", auto_error=False))],
     ) -> None:
-        given = header or (bearer.credentials if bearer else "")
+        given = header or (bearer.credentials if bearer else "") or _key_of_a_gis(request)
         request.state.may_write = _matches(given, settings.api_key)
         if not request.state.may_write and not _matches(given, settings.read_key):
             raise HTTPException(
@@ -74,6 +76,17 @@ def guard(settings: Settings) -> Callable[..., Awaitable[None]]:
             raise HTTPException(HTTPStatus.FORBIDDEN, "Another site's page may change nothing.")
 
     return by_key if settings.api_key else by_origin
+
+
+def _key_of_a_gis(request: Request) -> str:
+    """QGIS sends a password, and ArcGIS a parameter. Only the read-only /ogc takes them."""
+    if not request.scope["path"].startswith("/ogc"):
+        return ""
+    kind, _, encoded = request.headers.get("authorization", "").partition(" ")
+    with contextlib.suppress(ValueError):
+        if kind.lower() == "basic":
+            return base64.b64decode(encoded).decode("latin-1").partition(":")[2]
+    return request.query_params.get("key", "").encode().decode("latin-1")
 
 
 def _matches(given: str, key: SecretStr | None) -> bool:

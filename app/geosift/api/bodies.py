@@ -6,9 +6,11 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Self
+from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 from pydantic import BaseModel, ValidationError
+from starlette.datastructures import State
 
 from geosift.api.media import KINDS, declared
 from geosift.api.receiving import Unpacker, read_body
@@ -35,6 +37,7 @@ class Body:
     charset: str
     settings: Settings
     unpacker: Unpacker
+    state: State  # the request's; the reply gets any `headers` that it has
 
     @classmethod
     async def of(cls, request: Request) -> Self:
@@ -43,7 +46,7 @@ class Body:
             declared(request.headers),
         )
         unpacker = Unpacker(settings, request.state.hold)
-        return cls(await read_body(request), media_type, charset, settings, unpacker)
+        return cls(await read_body(request), media_type, charset, settings, unpacker, request.state)
 
     @property
     def is_plain(self) -> bool:
@@ -78,6 +81,11 @@ class Body:
                 f"the batch has more than {most:,} tweets; split it, or raise GEOSIFT_MAX_BATCH"
             )
         _refuse_options(rows[0].page_keys if rows else (), _OPTIONS)
+        if understood := rows and rows[0].understanding:
+            self.state.headers = {
+                "x-geosift-columns": urlencode(understood.columns)[:2_000],
+                "x-geosift-unused": urlencode(understood.unused)[:2_000],
+            }
         tally = Tally()
         for row in rows:
             if row.notice:

@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 from typing import Annotated, Self
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Query, Response
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
@@ -15,11 +16,13 @@ from geosift.api.monitoring import TWEETS
 from geosift.errors import InvalidInputError
 from geosift.events.definition import Definition
 from geosift.events.event import StoredEvent
+from geosift.events.incidents.work import Name
 from geosift.events.ingestion import Ingested, in_chunks
-from geosift.events.marks import read_marks
+from geosift.events.marks import Corrections, read_marks
 from geosift.events.reading.filters import Conditions, Filter
 from geosift.events.reading.records import COLUMNS, ScoredTweet
 from geosift.events.reading.view import Overview
+from geosift.live.network import require_public
 from geosift.relevance.geo.track_files import TrackOptions, read_track
 from geosift.relevance.geo.weather_files import WeatherOptions, read_weather
 from geosift.tweets.conventions import Conventions
@@ -38,6 +41,7 @@ class Mark(BaseModel):
     related: bool | None = Field(
         validation_alias=AliasChoices("related", "label"), description="Null removes the mark."
     )
+    by: Name = Field("", description="The rater. Each one's mark is kept.")
 
 
 class Marked(BaseModel):
@@ -65,8 +69,11 @@ def list_events(space: Space) -> EventList:
 )
 def put_event(name: str, body: Sent, space: Space, response: Response) -> Overview:
     """Create an event, or replace its definition and rescore its tweets."""
-    definition = body.parse(Definition)
-    if name in space.events.names():
+    definition, exists = body.parse(Definition), name in space.events.names()
+    trusted = space.events.open(name).trusted_servers() if exists else set()
+    for url in set(definition.mastodon) - trusted:
+        require_public(urlsplit(url).hostname or "", space.settings)
+    if exists:
         space.events.open(name).update(definition)
     else:
         space.events.create(name, definition)
@@ -125,7 +132,7 @@ def score_tweets(
 
 @router.post("/{name}/labels", openapi_extra=schemas.MARKS)
 def label_tweets(event: NamedEvent, options: Annotated[Conventions, Query()], body: Sent) -> Marked:
-    """Mark tweets as related or not, from a table with the columns id and related."""
+    """Mark tweets as related or not, from a table with the columns id, related and by."""
     marks = read_marks([body.file], options, Tally(most_rows=body.settings.max_batch))
     missing = event.label(marks)
     return Marked(marked=len(marks) - len(missing), missing=missing)
@@ -134,7 +141,16 @@ def label_tweets(event: NamedEvent, options: Annotated[Conventions, Query()], bo
 @router.put("/{name}/tweets/{id:path}/label", openapi_extra=schemas.json_body(Mark))
 def label_tweet(event: NamedEvent, id: TweetId, body: Sent) -> ScoredTweet:
     """Mark a tweet as related or not. Its text score becomes 100 or 0; refits learn from it."""
-    event.label({id: body.parse(Mark).related})
+    mark = body.parse(Mark)
+    event.label({id: {mark.by: mark.related}})
+    with event.view() as view:
+        return ScoredTweet(**view.tweet(id))
+
+
+@router.put("/{name}/tweets/{id:path}/tags", openapi_extra=schemas.json_body(Corrections))
+def correct_tags(event: NamedEvent, id: TweetId, body: Sent) -> ScoredTweet:
+    """Give a tweet tags, or take them away. It holds at once, and refits learn from it."""
+    event.correct(id, body.parse(Corrections).root)
     with event.view() as view:
         return ScoredTweet(**view.tweet(id))
 

@@ -1,7 +1,9 @@
 """Routes that read an event's scored tweets."""
 
+from datetime import UTC, datetime
 from typing import IO, Annotated, Literal
 
+import numpy as np
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,11 +12,13 @@ from geosift.api.context import NamedEvent, TweetId
 from geosift.api.downloads import MEDIA_TYPES, Download, Format
 from geosift.api.media import JSON
 from geosift.errors import InvalidInputError
+from geosift.events.agreement import Agreement, agreement
 from geosift.events.reading.filters import Conditions, Filter, Listing, Moment, seconds_of
 from geosift.events.reading.mapping import Map, MapOptions, map_of
 from geosift.events.reading.records import COLUMNS, ScoredTweet
 from geosift.events.reading.summary import Summary
 from geosift.events.reading.terms import HourTerms, hourly_terms
+from geosift.events.storage.sources import Health, read_health
 from geosift.relevance.geo.track import Fix
 from geosift.tweets.writing import WRITERS, to_json
 
@@ -41,6 +45,9 @@ class StormTrack(BaseModel):
 
 class Revision(BaseModel):
     revision: str = Field(description="Changes whenever a tweet or a score does.")
+    newest_at: datetime | None = Field(description="The time of its newest tweet.")
+    has_incidents: bool
+    sources: list[Health]
 
 
 class Terms(BaseModel):
@@ -93,7 +100,20 @@ def show_track(event: NamedEvent) -> StormTrack:
 def show_revision(event: NamedEvent) -> Revision:
     """Cheap to poll."""
     with event.view() as view:
-        return Revision(revision=view.revision)
+        newest = np.fmax.reduce(view.snapshot.created_at, initial=0)
+        return Revision(
+            revision=view.revision,
+            newest_at=datetime.fromtimestamp(newest, UTC) if newest else None,
+            has_incidents=not np.isnan(view.snapshot.incident).all(),
+            sources=read_health(view.connection, view.definition),
+        )
+
+
+@router.get("/agreement")
+def show_agreement(event: NamedEvent) -> Agreement:
+    """How far the raters agree, and the tweets on which they differ."""
+    with event.view() as view:
+        return agreement(view.connection)
 
 
 @router.get("/terms")

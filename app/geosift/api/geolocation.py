@@ -1,8 +1,11 @@
 """Routes that locate tweets and search a region."""
 
 import functools
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -20,7 +23,10 @@ from geosift.geolocation.locating import Record, locate_rows, table_columns
 from geosift.geolocation.location import Location
 from geosift.geolocation.options import LocateOptions, SearchOptions
 from geosift.tweets import converting
+from geosift.tweets.content import ZIP_SIGNATURE
 from geosift.tweets.conventions import Conventions
+from geosift.tweets.input_files import files_at
+from geosift.tweets.preview import Preview, preview
 from geosift.tweets.writing import WRITERS, to_json
 
 router = APIRouter(tags=["geolocation"])
@@ -95,6 +101,20 @@ def search(options: Annotated[SearchOptions, Query()], body: Sent, space: Space)
 def convert(options: Annotated[Conventions, Query()], body: Sent) -> Response:
     """The tweets in a file as they were understood: one record each, in the format sent."""
     return reply(body.media_type, converting.converted(body.rows(options)), converting.COLUMNS)
+
+
+@router.post("/preview", openapi_extra=schemas.MANY_TWEETS)
+@changes_nothing
+def preview_file(options: Annotated[Conventions, Query()], body: Sent) -> Preview:
+    """Which column of a file becomes which field, and how its first rows are read."""
+    if not body.content.startswith(ZIP_SIGNATURE) or b"xl/workbook" in body.content:
+        return preview([body.file], options)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "body.zip")).write_bytes(body.content)
+        files = files_at([str(path)], body.settings, body.charset)
+        return preview(
+            [replace(file, name=file.name.removeprefix(f"{path}/")) for file in files], options
+        )
 
 
 def _counted(locations: Iterable[Record]) -> Iterator[Record]:

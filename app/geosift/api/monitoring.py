@@ -24,8 +24,8 @@ _IN_FLIGHT = Gauge("geosift_requests_in_flight", "Requests being answered.")
 TWEETS = Counter("geosift_tweets", "Tweets handled.", ["outcome"])
 
 PREFIX = "/v1"
-_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE"})
-_POLLED = ("/healthz", "/readyz", "/metrics", "/revision")
+_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
+_POLLED = ("/healthz", "/readyz", "/metrics", "/revision", "/changes")
 _SAFE_ID = re.compile(rb"[\w-]{1,64}")
 _log = logging.getLogger("geosift.requests")
 
@@ -37,6 +37,7 @@ class Monitoring:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        scope.setdefault("state", {})
         given = next((value for name, value in scope["headers"] if name == b"x-request-id"), b"")
         key = given if _SAFE_ID.fullmatch(given) else secrets.token_hex(8).encode()
         start, status = time.perf_counter(), 0
@@ -45,7 +46,11 @@ class Monitoring:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
+                more = scope["state"].get("headers", {}).items()
                 message["headers"] = [*message["headers"], (b"x-request-id", key)]
+                message["headers"] += [
+                    (name.encode(), text.encode()) for name, text in more if text
+                ]
             await send(message)
 
         _IN_FLIGHT.inc()

@@ -13,6 +13,7 @@ _EXAMPLES = {
     "region": "demo",
     "id": "3000000000",
     "filter": "mine",
+    "alert": "desk",
     "n": 0,
     "lat": 27.25,
     "lon": -80.4,
@@ -31,6 +32,8 @@ _OWN_EXAMPLES = {
         )
     },
     **{operation: {"id": LATEST} for operation in ("show_job", "cancel_job", "job_file")},
+    **{f"{verb}_incident": {"id": 1} for verb in ("show", "edit", "split")},
+    "merge_incidents": {"id": 1},
 }
 
 

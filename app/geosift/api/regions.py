@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from geosift.api import schemas
 from geosift.api.bodies import Sent
@@ -16,12 +16,19 @@ from geosift.api.uploads import require, uploaded
 from geosift.files import checked_name
 from geosift.geolocation.storage.manifest import Manifest
 from geosift.jobs.record import Job
+from geosift.options import Box
+from geosift.places.atlas.drawing import Street, streets_in
+from geosift.places.atlas.report import FOLDER
 from geosift.places.maps.options import MapOptions
 from geosift.workers import tasks
 
 router = APIRouter(tags=["regions"])
 RegionFiles = Annotated[Path, Depends(uploaded("tweets", "places"))]
 _FILES = schemas.files_body("tweets", "places", example=schemas.GEOTAGGED)
+
+
+class Streets(BaseModel):
+    streets: list[Street]
 
 
 class AddOptions(MapOptions, FileOptions):
@@ -56,6 +63,15 @@ def build_region(
 def show_region(region: NamedRegion) -> Manifest:
     """A region's size, extent and measured accuracy."""
     return region.manifest
+
+
+@router.get("/regions/{name}/streets")
+def list_streets(
+    region: NamedRegion, space: Space, bbox: Annotated[Box, Query(description="W,S,E,N.")]
+) -> Streets:
+    """The streets of its map inside a box, to draw."""
+    version = space.regions.open(region.name)
+    return Streets(streets=streets_in(version.folder / FOLDER, bbox) if version.atlas else [])
 
 
 @router.post("/regions/{name}/files", status_code=ACCEPTED, openapi_extra=_FILES)

@@ -12,13 +12,17 @@ from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from geosift.api import (
+    alerts,
+    changes,
     event_jobs,
     events,
     filtering,
     geolocation,
     health,
     images,
+    incidents,
     jobs,
+    ogc,
     openapi,
     places,
     problems,
@@ -35,6 +39,7 @@ from geosift.events.catalog import Events
 from geosift.geolocation.locating import locate
 from geosift.geolocation.options import LocateOptions
 from geosift.geolocation.regions import Regions
+from geosift.live.following import following
 from geosift.places.geocoder import Geocoder
 from geosift.release import VERSION
 from geosift.settings import Settings
@@ -50,7 +55,7 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
 
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with running_jobs(space):
+        with running_jobs(space), following(space):
             yield
 
     problem = {"schema": problems.Problem.model_json_schema()}
@@ -76,11 +81,15 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
         event_jobs,
         images,
         filtering,
+        incidents,
+        changes,
+        alerts,
         jobs,
         places,
         viewer,
     ):
         app.include_router(routes.router, prefix=PREFIX, dependencies=guards)
+    app.include_router(ogc.router, prefix=ogc.PREFIX, dependencies=guards)
     app.include_router(health.router)
     viewer.install(app, settings)
     problems.install(app)

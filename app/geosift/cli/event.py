@@ -1,17 +1,25 @@
 """`geosift event`: making and changing events."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from geosift.cli.event_reading import export, list_events, report, show
+from geosift.cli.event_live import alert, follow
+from geosift.cli.event_reading import agreement, export, list_events, report, show
+from geosift.cli.incidents import briefing, incident, incidents
 from geosift.cli.inputs import with_reading, workspace
-from geosift.cli.options import confirm_deletion, files_argument, forget_options, yes_option
+from geosift.cli.options import (
+    confirm_deletion,
+    files_argument,
+    forget_options,
+    stacked,
+    yes_option,
+)
+from geosift.relevance.tags import NAMES
 from geosift.relevance.text.hazards import Hazard
 
-_DEFINING = [
+_defining = stacked(
     click.option("--terms", help="Words that mark a tweet as related, as in irma,hurricane."),
     click.option(
         "--hazard",
@@ -67,16 +75,36 @@ _DEFINING = [
     ),
     click.option("--image-model", help="One from image train, or '' for the default: zero-shot."),
     click.option("--image-scaling", help="chance (default), or log as in the paper."),
-]
+    click.option("--bluesky/--no-bluesky", default=None, help="Follow Bluesky for the terms."),
+    click.option(
+        "--mastodon",
+        metavar="HOST",
+        multiple=True,
+        help="Follow the terms as hashtags there; '' for none. Repeatable.",
+    ),
+    click.option(
+        "--follow-storm", metavar="ID", help="Follow the NHC's track of it, as in al112017."
+    ),
+    click.option(
+        "--follow-weather/--no-follow-weather", default=None, help="Follow the stations around it."
+    ),
+)
 
 
-def _defining(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_DEFINING):
-        command = option(command)
-    return command
-
-
-@click.group(commands=[export, list_events, report, show])
+@click.group(
+    commands=[
+        agreement,
+        alert,
+        briefing,
+        export,
+        follow,
+        incident,
+        incidents,
+        list_events,
+        report,
+        show,
+    ]
+)
 def event() -> None:
     """Score and filter the tweets of a disaster."""
 
@@ -133,15 +161,37 @@ def retry(name: str) -> None:
 @click.argument("file", required=False)
 @click.option("--related", metavar="ID", multiple=True, help="Repeatable.")
 @click.option("--unrelated", metavar="ID", multiple=True, help="Repeatable.")
+@click.option("--by", default="", help="The rater. Each one's mark is kept.")
 @with_reading
 def label(
-    name: str, file: str | None, related: tuple[str, ...], unrelated: tuple[str, ...], reading: Any
+    name: str,
+    file: str | None,
+    related: tuple[str, ...],
+    unrelated: tuple[str, ...],
+    by: str,
+    reading: Any,
 ) -> None:
     """Mark tweets as related or not, by id or from a FILE with the columns id and related."""
     marks = dict.fromkeys(related, True) | dict.fromkeys(unrelated, False)
     if not marks and not file:
         raise click.UsageError("give a FILE, --related or --unrelated")
-    click.echo(f"{name}: {workspace().event(name).label(marks, file, **reading):,} marked")
+    click.echo(f"{name}: {workspace().event(name).label(marks, file, by=by, **reading):,} marked")
+
+
+@event.command()
+@click.argument("name")
+@click.argument("id")
+@click.option("--add", type=click.Choice(NAMES), multiple=True, help="A tag that it should have.")
+@click.option("--remove", type=click.Choice(NAMES), multiple=True, help="One that it should not.")
+@click.option("--reset", type=click.Choice(NAMES), multiple=True, help="Undo a correction.")
+def correct(
+    name: str, id: str, add: tuple[str, ...], remove: tuple[str, ...], reset: tuple[str, ...]
+) -> None:
+    """Correct the tags of the tweet with this ID. Refits learn from it."""
+    tags = dict.fromkeys(reset) | dict.fromkeys(remove, False) | dict.fromkeys(add, True)
+    if not tags:
+        raise click.UsageError("give --add, --remove or --reset")
+    click.echo(f"{id}: {', '.join(workspace().event(name).correct(id, **tags).tags) or 'no tags'}")
 
 
 @event.command()

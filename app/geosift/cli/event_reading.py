@@ -6,33 +6,17 @@ from typing import Any
 import click
 
 from geosift.cli.inputs import workspace
-from geosift.cli.options import json_option
+from geosift.cli.options import filter_options, json_option
 from geosift.cli.outputs import echo_listing, output_option
-from geosift.relevance.tags import BITS
 
 
 @click.command()
 @click.argument("name")
 @output_option
+@filter_options
 @click.option(
-    "--filter", help="related, impact, paper or a saved one. Other options replace its own."
-)
-@click.option("--min-geo", type=float)
-@click.option("--min-text", type=float)
-@click.option("--min-user", type=float)
-@click.option("--min-image", type=float)
-@click.option("--tag", multiple=True, help=f"Any of {', '.join(BITS)}.")
-@click.option("-q", "--q", help='Words, "phrases" and @authors, with OR and -minus.')
-@click.option("--bbox", metavar="W,S,E,N")
-@click.option("--near", metavar="LAT,LON")
-@click.option("--within-km", type=float, help="Of --near. Default: 10.")
-@click.option("--since", help="ISO 8601, or before now, as in 3h.")
-@click.option("--until", help="Like --since; exclusive.")
-@click.option("--location-source", multiple=True, help="Any of geotag, place, predicted and none.")
-@click.option("--automated", type=bool, help="true for only template posts, false for none.")
-@click.option("--duplicates", type=bool, help="false leaves out retweets and near copies.")
-@click.option(
-    "--sort", help="A score, as in -text_score, created_at or arrival. Default: -created_at."
+    "--sort",
+    help="A score, as in -text_score, or -urgency, created_at or arrival. Default: -created_at.",
 )
 @click.option("--limit", type=int)
 def export(name: str, output: Path, **choices: Any) -> None:
@@ -68,6 +52,7 @@ def list_events(as_json: bool) -> None:
 def show(name: str, as_json: bool) -> None:
     """Show an event's definition, and how many tweets pass each filter."""
     from geosift.events.reading.filters import Filter
+    from geosift.events.reading.view import UNTAGGED
 
     with workspace().events.open(name).view() as view:
         overview = view.overview()
@@ -83,7 +68,32 @@ def show(name: str, as_json: bool) -> None:
                 click.echo(f"{key}: {', '.join(value) if isinstance(value, list) else value}")
         if overview.pictures:
             click.echo(f"pictures: {', '.join(f'{n:,} {k}' for k, n in overview.pictures.items())}")
+        for each in (*overview.sources, *workspace().event(name).alerts()):
+            click.echo(each.headline)
+        if overview.untagged:
+            click.echo(UNTAGGED)
         click.echo()
-        for each in overview.filters:
-            summary = view.summary(Filter(filter=each))
-            click.echo(f"filter {each}: {summary.total:,} pass. {summary.hint or ''}".rstrip())
+        for named in overview.filters:
+            summary = view.summary(Filter(filter=named))
+            click.echo(f"filter {named}: {summary.total:,} pass. {summary.hint or ''}".rstrip())
+
+
+@click.command()
+@click.argument("name")
+@json_option
+def agreement(name: str, as_json: bool) -> None:
+    """Show how far the raters agree, and the tweets on which they differ."""
+    found = workspace().event(name).agreement()
+    if as_json:
+        click.echo(found.model_dump_json(indent=2))
+    elif found.kappa is None:
+        click.echo(
+            "There is nothing to compare yet. Two raters must mark the same tweets, with --by."
+        )
+    else:
+        click.echo(f"Light's kappa is {found.kappa:.3f} over {len(found.raters)} raters.")
+        for each in found.differences:
+            said = ", ".join(
+                f"{by or 'unnamed'} {'yes' if yes else 'no'}" for by, yes in each.marks.items()
+            )
+            click.echo(f"{each.id} ({said}): {each.text[:100]!r}")

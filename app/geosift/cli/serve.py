@@ -1,6 +1,7 @@
 """`geosift serve` and `geosift demo`."""
 
 import json
+from contextlib import nullcontext
 
 import click
 
@@ -24,10 +25,12 @@ def serve(host: str, port: int) -> None:
 @click.command()
 @_port
 @click.option("--serve/--no-serve", "serving", default=True, help="Serve it afterwards.")
-def demo(port: int, serving: bool) -> None:
+@click.option("--live", is_flag=True, help="Also play the storm as it happens, as `demo-live`.")
+def demo(port: int, serving: bool, live: bool) -> None:
     """Build a synthetic city and storm, both named `demo`, and serve them."""
     from geosift.api import server
     from geosift.demo.event import ensure_demo_event
+    from geosift.demo.live import LIVE_NAME, playing
     from geosift.demo.region import EXAMPLE, NAME, ensure_demo
 
     space = workspace()
@@ -42,10 +45,13 @@ def demo(port: int, serving: bool) -> None:
         body = json.dumps({"text": EXAMPLE.text})
         click.echo(f"\nTry it:\n  curl '{url}/v1/geolocate?region={NAME}'{key} -d '{body}'")
         click.echo(f"  curl '{url}/v1/events/{NAME}/tweets?filter=impact&limit=3'{key}\n")
+        if live:
+            click.echo(f"Watch the storm arrive at {url}/#event={LIVE_NAME}\n")
         _announce(url)
 
     if serving:
-        server.serve(settings, "127.0.0.1", port, announce)
+        with playing(space) if live else nullcontext(settings) as chosen:
+            server.serve(chosen, "127.0.0.1", port, announce)
 
 
 def _announce(url: str) -> None:

@@ -24,7 +24,7 @@ def ensure_demo_event(space: Workspace) -> StoredEvent:
         try:
             events.create(NAME, definition, track, weather)
         except UnavailableError:
-            space.note("The text encoder cannot be downloaded, so the demo uses word2vec.")
+            space.note("The text model cannot be downloaded, so the demo has no tags or incidents.")
             events.create(
                 NAME, definition.model_copy(update={"text_model": "word2vec"}), track, weather
             )

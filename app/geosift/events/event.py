@@ -1,23 +1,35 @@
 """An event, and every change that can be made to it."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from geosift.errors import ConflictError, InvalidInputError, NotFoundError, TooLargeError
+import sqlalchemy as sa
+
+from geosift.errors import (
+    ConflictError,
+    InvalidInputError,
+    NotFoundError,
+    TooLargeError,
+    UnavailableError,
+)
+from geosift.events.briefing.facts import Briefing, Period, briefing
 from geosift.events.chore import Chore
 from geosift.events.definition import Definition
+from geosift.events.feeds import Feeds
 from geosift.events.gallery import Gallery
-from geosift.events.ingestion import Ingested, in_chunks, ingest
+from geosift.events.incidents import board
+from geosift.events.ingestion import Along, Ingested, in_chunks, ingest
+from geosift.events.marks import Marks
 from geosift.events.reading.filters import BUILT_IN, Conditions, Listing
 from geosift.events.reading.records import Record, describe
 from geosift.events.reading.snapshot import Snapshots
 from geosift.events.reading.view import Overview, View
 from geosift.events.references import Reference
 from geosift.events.scoring import Scoring
-from geosift.events.storage import attachments, removal, store, storm
+from geosift.events.storage import attachments, removal, sources, store, storm
 from geosift.events.storage.database import Database
-from geosift.events.storage.schema import filters
+from geosift.events.storage.schema import alerts, filters
 from geosift.events.storage.state import (
     State,
     advance,
@@ -34,7 +46,6 @@ from geosift.relevance.geo.weather_files import Reading
 from geosift.relevance.image.classifier import identity
 from geosift.relevance.image.problems import Problem
 from geosift.relevance.image.thumbnails import Picture
-from geosift.relevance.text import encoder
 from geosift.settings import Settings
 from geosift.tweets.rows import Row
 from geosift.tweets.values import mend_text
@@ -58,6 +69,7 @@ class StoredEvent:
         self.scoring = Scoring(self.database, regions, settings)
         self._regions, self._settings, self._refitter = regions, settings, refitter
         self._snapshots = Snapshots()
+        self.feeds = Feeds(self.database, self.view)
         self._gallery = Gallery(self.database, self.scoring, settings)
         self.picture_work = Chore(self._work_off_pictures, f"scoring {self.name}'s pictures")
         self._catching_up = Chore(self.settle, f"scoring {self.name}'s tweets")
@@ -80,6 +92,20 @@ class StoredEvent:
         with self.database.reading() as connection:
             return read_definition(connection).region
 
+    def health(self) -> list[sources.Health]:
+        """Of each source that it follows."""
+        with self.database.reading() as connection:
+            return sources.read_health(connection, read_definition(connection))
+
+    def trusted_servers(self) -> set[str]:
+        with self.database.reading() as connection:
+            return sources.trusted(connection)
+
+    def trust(self, urls: list[str]) -> None:
+        """Let these servers be private."""
+        with self.database.writing() as connection:
+            sources.trust(connection, urls)
+
     def resume(self) -> None:
         """Load the scores, and take up in the background whatever a stop left undone."""
         with self.view() as view:
@@ -90,7 +116,9 @@ class StoredEvent:
         with self.view() as view:
             return view.overview()
 
-    def add(self, chunks: Iterable[Sequence[Row]], *, live: bool = False) -> Ingested:
+    def add(
+        self, chunks: Iterable[Sequence[Row]], *, live: bool = False, along: Along = None
+    ) -> Ingested:
         """Store and score. If `live`, each chunk is scored as it comes, and not all at the end.
 
         Pictures follow in the background.
@@ -98,13 +126,16 @@ class StoredEvent:
         result = Ingested()
         try:
             for rows in chunks:
-                ingest(self.database, self._gallery, rows, result, is_live=live)
+                ingest(self.database, self._gallery, rows, result, is_live=live, along=along)
                 if live:
                     self.settle(is_live=True)
         except InvalidInputError, TooLargeError:
             self.settle()  # what came before the damage is kept
             raise
-        self.settle()
+        try:
+            self.settle(is_live=live and bool(along))
+        except UnavailableError as error:
+            raise UnavailableError(f"the tweets are stored, but not yet scored: {error}") from None
         return result
 
     def score(self, rows: Iterable[Row]) -> Iterator[Record]:
@@ -116,7 +147,9 @@ class StoredEvent:
                 Batch.of([row.tweet for row in some if row.tweet]), some
             )
             has_track = bool(scorer.around.track)
-            scored = iter(describe(batch, scorer(batch), [None] * len(batch), has_track=has_track))
+            scored = iter(
+                describe(batch, scorer(batch), [(None, None)] * len(batch), has_track=has_track)
+            )
             yield from (
                 next(scored) if row.tweet else {"error": mend_text(row.problem)} for row in some
             )
@@ -126,6 +159,8 @@ class StoredEvent:
         definition: Definition | None = None,
         track: Sequence[Fix] = (),
         weather: Sequence[Reading] = (),
+        *,
+        wait: bool = True,
     ) -> None:
         """Replace the definition or the track, or add weather, and rescore."""
         if definition:
@@ -133,13 +168,15 @@ class StoredEvent:
         with self.database.writing() as connection:
             if definition and put_definition(connection, definition):
                 self._gallery.requeue(connection, [Problem.NO_MODEL, Problem.NOT_FETCHED])
+            if definition:
+                sources.keep_only(connection, definition)
             if track:
                 storm.put_track(connection, track)
             if weather:
                 storm.put_weather(connection, weather)
-        self.settle(wait=True)
+        self.settle(wait=wait)
 
-    def label(self, marks: dict[str, bool | None]) -> list[str]:
+    def label(self, marks: Marks) -> list[str]:
         """Mark tweets related or not; None removes a mark. Returns the ids that are not here."""
         with self.database.writing() as connection:
             missing = store.put_marks(connection, marks)
@@ -148,6 +185,29 @@ class StoredEvent:
                 raise NotFoundError(f"event {self.name!r} has no tweet {missing[0]!r}{others}")
         self.settle()
         return missing
+
+    def correct(self, key: str, tags: Mapping[str, bool | None]) -> None:
+        """Give a tweet tags, or take them away; None leaves a tag to the tagger again."""
+        with self.database.writing() as connection:
+            if store.put_corrections(connection, {key: tags}):
+                raise NotFoundError(f"event {self.name!r} has no tweet {key[:80]!r}")
+        self.settle()
+
+    def work_on[C](
+        self, incident: int, action: Callable[[sa.Connection, int, C], int], change: C
+    ) -> Record:
+        """Make one of the changes in `incidents.work`. Returns the incident that results."""
+        with self.database.writing() as connection:
+            self.scoring.catch_up(connection)
+            number = action(connection, incident, change)
+            self.scoring.catch_up(connection)
+        with self.view() as view:
+            return board.whole(view, number)
+
+    def briefing(self, period: Period) -> Briefing:
+        with self.view() as view:
+            region = self.scoring.scorer(view.connection).around.region()
+            return briefing(view, period, region.atlas if region else None)
 
     def upload(self, key: str, pictures: Sequence[Picture]) -> None:
         """Add pictures to a tweet, and score them now."""
@@ -210,6 +270,8 @@ class StoredEvent:
                 connection.execute(
                     filters.insert().values(name=name, conditions=conditions.given())
                 )
+            elif name in {rule["filter"] for rule in connection.scalars(sa.select(alerts.c.rule))}:
+                raise ConflictError(f"filter: an alert uses {name!r}; delete that first")
             elif not existed:
                 raise NotFoundError(f"event {self.name!r} has no filter {name!r}")
 
@@ -225,7 +287,7 @@ class StoredEvent:
             backlog = store.count_after(connection, now.scored)
         if now.must_refit:
             # Scores for a large backlog would be thrown away at once.
-            self._refit_if_due(now.size, wait=wait or backlog >= now.size / 4)
+            self._refit_if_due(now.size, wait=wait or (backlog >= now.size / 4 and not is_live))
         if now.has_unscored:
             with self.database.writing() as connection:
                 self.scoring.catch_up(connection)
@@ -268,4 +330,4 @@ class StoredEvent:
             raise InvalidInputError("assume_local: needs a region")
         identity(self._settings, definition.image_model)
         if definition.text_model == "semantic":
-            encoder.embed(self._settings.text_encoder, definition.terms)
+            self.scoring.tagger(definition)

@@ -18,9 +18,11 @@ from geosift.relevance.geo.stations import Stations
 from geosift.relevance.geo.track import Track
 from geosift.relevance.image.scorer import ImageScorer
 from geosift.relevance.scale import Scale
+from geosift.relevance.tags import BITS, TAGS
 from geosift.relevance.text.hazards import criteria_for
 from geosift.relevance.text.semantic import Semantic
-from geosift.relevance.text.tagging import tags_of
+from geosift.relevance.text.tagger.tagger import Tagger
+from geosift.relevance.text.tagging import Tagged, Tagging, tagged
 from geosift.relevance.text.templates import Templates
 from geosift.relevance.text.word2vec import DailyWord2Vec
 from geosift.relevance.user.scorer import UserScorer
@@ -30,7 +32,7 @@ _POSITIONS_TO_SCALE = 50_000
 
 
 @dataclass(frozen=True)
-class Scores(Weather, Positions):
+class Scores(Tagged, Weather, Positions):
     """NaN where a value cannot be worked out."""
 
     created_at: Floats
@@ -38,7 +40,6 @@ class Scores(Weather, Positions):
     text_score: Floats
     user_score: Floats
     image_score: Floats
-    tags: Floats  # their bits
     automated: Floats
 
 
@@ -52,7 +53,7 @@ _DECIMALS = {
     "mention_radius_km": 3,
     "rain_in": 3,
     "created_at": 3,
-}
+} | {tag.chance_field: 3 for tag in TAGS}
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Surroundings:
     track: Track | None
     stations: Stations | None
     region: Callable[[], RegionVersion | None]  # as it is now, so that what it forgets is not used
+    tagger: Callable[[], Tagger | None]  # None only for word2vec, which needs no download
 
 
 class Learnt(BaseModel):
@@ -73,16 +75,22 @@ class Learnt(BaseModel):
     templates: Templates
     user: UserScorer
     centroids: Centroids
+    tagging: Tagging = Tagging()
 
     @classmethod
-    def of(cls, batch: Batch, definition: Definition, encoder: str) -> Self:
+    def of(cls, batch: Batch, definition: Definition, tagger: Tagger | None) -> Self:
         terms = tuple(definition.terms)
-        criteria = tuple(definition.criteria) or criteria_for(definition.hazard, definition.terms)
-        text: Semantic | DailyWord2Vec = Semantic(encoder, terms, criteria)
-        if definition.text_model == "word2vec":
-            text = DailyWord2Vec(terms, definition.text_formula, definition.seed)
+        text: Semantic | DailyWord2Vec
+        if tagger and definition.text_model == "semantic":
+            criteria = tuple(definition.criteria) or criteria_for(
+                definition.hazard, definition.terms
+            )
+            text = Semantic(terms, criteria).fitted(batch, tagger)
+        else:
+            text = DailyWord2Vec(terms, definition.text_formula, definition.seed).fitted(batch)
         return cls(
-            text=text.fitted(batch),
+            text=text,
+            tagging=Tagging.fit(batch, tagger) if tagger else Tagging(),
             templates=Templates.fit(batch),
             user=UserScorer().fitted(batch),
             centroids=find_centroids(batch),
@@ -133,14 +141,27 @@ class Scorer:
         where = positions(batch, learnt.centroids, self.around.region(), assume_local=assume_local)
         learnt_scores = {
             "created_at": batch.created_at,
-            "text_score": np.where(
-                np.isnan(batch.label), learnt.text.score(batch), 100 * batch.label
-            ),
             "user_score": learnt.user.score(batch),
-            "tags": (tags_of(batch.text.tolist()) | batch.chances.tag_bits()).astype(float),
             "automated": learnt.templates.are_automated(batch).astype(float),
         }
-        return self.rescaled(batch, _rounded(vars(where) | learnt_scores))
+        return self.rescaled(batch, _rounded(vars(where) | self._of_text(batch) | learnt_scores))
+
+    def _of_text(self, batch: Batch) -> dict[str, Any]:
+        text, tagger = self.fit.learnt.text, self.around.tagger()
+        read = self.fit.learnt.tagging.read(batch, tagger) if tagger else None
+        tags = tagged(batch, read)
+        if isinstance(text, Semantic):
+            assert tagger
+            assert read is not None
+            score = text.score(batch, read, tagger)
+        else:
+            score = text.score(batch)
+        # A call for help is related, whatever its words, unless an analyst says that it is not.
+        is_call = tags.tags.astype(int) & BITS["help"] > 0
+        score = np.where(is_call, np.maximum(score, 50 + 50 * tags.help_chance), score)
+        return vars(tags) | {
+            "text_score": np.where(np.isnan(batch.label), score, 100 * batch.label)
+        }
 
     def rescaled(self, batch: Batch, known: dict[str, Any]) -> Scores:
         """Works out only what a fit can change without relearning, which is the quick part."""

@@ -1,13 +1,14 @@
 """Storing rows as they were read: tweets, their pictures and marks, and notices."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from geosift.events.gallery import Gallery
+from geosift.events.marks import corrections_in, marks_in
 from geosift.events.references import Reference
 from geosift.events.storage import attachments, removal, store
 from geosift.events.storage.database import Database
@@ -21,6 +22,8 @@ from geosift.tweets.tally import PROBLEMS_KEPT
 from geosift.tweets.values import mend_text
 from geosift.tweets.withdrawals import digests_of
 
+type Along = Callable[[sa.Connection], None] | None
+
 _ROWS_A_COMMIT = 25_000  # each commit rewrites much of the indexes, however few its rows
 
 
@@ -31,6 +34,10 @@ class Ingested(BaseModel):
     withheld: int = Field(0, description="Not stored, since they were deleted or forgotten before.")
     rejected: int = 0
     errors: list[str] = Field([], description=f"Why; the first {PROBLEMS_KEPT}.")
+    columns: dict[str, str] = Field({}, description="For each field, the column that it came from.")
+    unused: dict[str, str] = Field(
+        {}, description="Columns that look like a time, position or author."
+    )
 
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
@@ -38,12 +45,20 @@ def in_chunks(rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
 
 
 def ingest(
-    database: Database, gallery: Gallery, rows: Sequence[Row], result: Ingested, *, is_live: bool
+    database: Database,
+    gallery: Gallery,
+    rows: Sequence[Row],
+    result: Ingested,
+    *,
+    is_live: bool,
+    along: Along = None,
 ) -> None:
-    """In one transaction. What became of the rows is added to `result`."""
+    """In one transaction with what `along` writes. What became of the rows goes to `result`."""
     problems = [mend_text(row.problem) for row in rows if row.error]
     result.rejected += len(problems)
     result.errors += problems[: PROBLEMS_KEPT - len(result.errors)]
+    for each in dict.fromkeys(row.understanding for row in rows if row.understanding):
+        result.columns, result.unused = each.columns | result.columns, result.unused | each.unused
     given, references = [(row, row.tweet) for row in rows if row.tweet], gallery.references(rows)
     # The rest of a pipe's or a long file's rows are in other chunks.
     is_numbered = is_live or result.added + result.updated > 0
@@ -58,6 +73,8 @@ def ingest(
                 merger.take(row, admitted, pictures)
                 taken += 1
         added = merger.write()
+        if along:
+            along(connection)
     result.added += added
     result.updated += taken - added
     result.withheld += len(given) - taken
@@ -79,7 +96,8 @@ class _Merger:
         self._held |= self._load({key for tweet in doubtful for key in identity.spare_keys(tweet)})
         self._changed: dict[str, Tweet] = {}
         self._pictures: dict[str, list[Reference]] = {}
-        self._marks: dict[str, bool | None] = {}
+        self._marks: dict[str, dict[str, bool | None]] = {}
+        self._corrections: dict[str, dict[str, bool | None]] = {}
         self._aliases: list[dict[str, str]] = []
 
     def take(self, row: Row, tweet: Tweet, pictures: list[Reference]) -> None:
@@ -98,7 +116,9 @@ class _Merger:
             tweet = tweet.model_copy(update=news | {"id": key})
         self._held[key] = self._changed[key] = tweet
         if (mark := row.fields.get("mark")) is not None:
-            self._marks[key] = mark
+            self._marks[key] = marks_in(row.fields.get("marks")) or {"": mark}
+        if corrections := row.fields.get("corrections"):
+            self._corrections[key] = corrections_in(corrections)
         if row.alias:
             self._aliases.append({"alias": row.alias, "id": key})
 
@@ -111,6 +131,8 @@ class _Merger:
         insert_new(self._connection, aliases, self._aliases)
         if self._marks:
             store.put_marks(self._connection, self._marks)
+        if self._corrections:
+            store.put_corrections(self._connection, self._corrections)
         return added
 
     def _key_of(self, tweet: Tweet, alias: str | None) -> str:

@@ -8,9 +8,10 @@ from contextlib import AbstractContextManager, contextmanager
 import numpy as np
 import sqlalchemy as sa
 
-from geosift.errors import NotFoundError
+from geosift.errors import NotFoundError, UnavailableError
 from geosift.events.definition import Definition
 from geosift.events.fit import Fit, Learnt, Scorer, Surroundings
+from geosift.events.incidents.grouping import group
 from geosift.events.storage import store, storm
 from geosift.events.storage.database import Database
 from geosift.events.storage.schema import fits, scores, state, tweets
@@ -21,6 +22,7 @@ from geosift.progress import counting
 from geosift.relevance.geo.stations import Stations
 from geosift.relevance.geo.track import Track
 from geosift.relevance.image.scorer import ImageScorer
+from geosift.relevance.text.tagger.tagger import Tagger, load
 from geosift.settings import Settings
 
 _CHANGES = ("new_tweets", "new_marks", "overhauls")
@@ -44,8 +46,10 @@ class Scoring:
         """Score the tweets written since scores last were. Needs a write transaction."""
         now = State.read(connection)
         for chunk in store.read_tweets(connection, now.scored) if now.has_unscored else ():
-            store.put_scores(connection, now.fit, chunk, self.scorer(connection)(chunk.batch))
-        connection.execute(state.update().values(scored=now.revision))
+            values = self.scorer(connection)(chunk.batch)
+            store.put_scores(connection, now.fit, chunk, values)
+            group(connection, chunk, values)
+        connection.execute(state.update().values(scored=state.c.revision))
 
     def alone(self) -> AbstractContextManager[object]:
         """Waits until no other thread or process is refitting, and keeps them waiting."""
@@ -72,23 +76,22 @@ class Scoring:
             kept = None if relearn else _read_fit(connection, then.fit).learnt
 
         batch = store.all_of(chunks)
-        learnt = kept or Learnt.of(batch, definition, self._settings.text_encoder)
+        learnt = kept or Learnt.of(batch, definition, around.tagger())
         scorer = Scorer(Fit.of(batch, definition, learnt, around), around)
         number = time.time_ns() // 1000
         for chunk in counting(chunks, "scoring", "batches"):
-            old = None
-            if not relearn:
-                with self._database.reading() as connection:
-                    old = store.read_scores(connection, then.fit, chunk, then.scored)
-            values = scorer.rescaled(chunk.batch, vars(old)) if old else scorer(chunk.batch)
-            with self._writing_beside(then.fit) as connection:
-                store.put_scores(connection, number, chunk, values)
+            self._score_beside(chunk, scorer, number, then, is_relearnt=relearn)
+        # What came meanwhile is scored here, so that the switch keeps writers waiting only briefly.
+        with self._database.reading() as connection:
+            later, late = State.read(connection), list(store.read_tweets(connection, then.revision))
+        for chunk in late:
+            self._score_beside(chunk, scorer, number, then, is_relearnt=True)
 
         with self._writing_beside(then.fit) as connection:
             connection.execute(
                 fits.insert().values(fit=number, models=scorer.fit.model_dump_json())
             )
-            connection.execute(state.update().values(fit=number, scored=then.revision))
+            connection.execute(state.update().values(fit=number, scored=later.revision))
             absorbed = ("rescorings", *(_CHANGES if relearn else ()))
             advance(connection, **{name: -getattr(then, name) for name in absorbed})
             if relearn:
@@ -99,6 +102,22 @@ class Scoring:
             for table in (scores, fits):  # the old fit, and the remains of any that was killed
                 connection.execute(table.delete().where(table.c.fit < number))
                 connection.execute(table.delete().where(table.c.fit > number))
+
+    def _score_beside(
+        self, chunk: store.Stored, scorer: Scorer, number: int, then: State, *, is_relearnt: bool
+    ) -> None:
+        """For the fit of this number, taking what still holds from the fit in use."""
+        with self._database.reading() as connection:
+            old = (
+                None if is_relearnt else store.read_scores(connection, then.fit, chunk, then.scored)
+            )
+            if not old and (tagger := scorer.around.tagger()):
+                tagger.remember(store.read_studies(connection, then.fit, chunk))
+        values = scorer.rescaled(chunk.batch, vars(old)) if old else scorer(chunk.batch)
+        with self._writing_beside(then.fit) as connection:
+            store.put_scores(connection, number, chunk, values)
+            if not old:
+                group(connection, chunk, values)
 
     @contextmanager
     def _writing_beside(self, fit: int) -> Iterator[sa.Connection]:
@@ -114,7 +133,17 @@ class Scoring:
             Track.of(fixes) if fixes else None,
             Stations.of(readings) if readings.size else None,
             functools.partial(self._region, definition.region),
+            functools.cache(functools.partial(self.tagger, definition)),
         )
+
+    def tagger(self, definition: Definition) -> Tagger | None:
+        """With word2vec, an event goes on without tags if their model cannot be had."""
+        try:
+            return load(self._settings.text_encoder)
+        except UnavailableError:
+            if definition.text_model == "semantic":
+                raise
+            return None
 
     def _region(self, name: str | None) -> RegionVersion | None:
         try:

@@ -1,5 +1,6 @@
 """Telling which tweets share an author, whether they name a handle, an id or both."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from geosift_indexing.posts import NOBODY
 from geosift_indexing.table import Table, keys_of
 
 type Byline = tuple[str | None, str | None]  # a handle and an id
+_PHONE = re.compile(r"\+?[\d ().-]{8,20}")
 
 
 def bylines(tweets: Iterable[Tweet]) -> list[Byline]:
@@ -88,13 +90,27 @@ def named_by(users: Collection[str], signed: Sequence[Byline]) -> list[str | Non
 
 
 def _in_full(user: str, known: set[str]) -> str:
-    """On Mastodon, `ann` stands for ann@example.org if there is no other Ann."""
+    """On Mastodon, `ann` stands for ann@example.org if there is no other Ann.
+
+    A phone number may be written in any way, and with or without its country.
+    """
     if (name := plain_handle(user)) in known:
         return user
-    full = sorted(each for each in known if each.startswith(f"{name}@"))
+    full = sorted(
+        each for each in known if each.startswith(f"{name}@") or _is_same_phone(name, each)
+    )
     if len(full) > 1:
         raise InvalidInputError(f"user: say which {name!r}: {', '.join(full[:10])}")
     return full[0] if full else user
+
+
+def _is_same_phone(one: str, other: str) -> bool:
+    if not (_PHONE.fullmatch(one) and _PHONE.fullmatch(other)) or (one + other).isdecimal():
+        return False
+    shorter, longer = sorted(
+        (re.sub(r"\D", "", each).lstrip("0") for each in (one, other)), key=len
+    )
+    return len(shorter) >= 8 and len(longer) <= len(shorter) + 3 and longer.endswith(shorter)
 
 
 def _keys(kind: str, names: Iterable[str]) -> NDArray[np.uint64]:

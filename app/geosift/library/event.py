@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 from pydantic import BaseModel
 
 from geosift.errors import validated
+from geosift.events.agreement import Agreement, agreement
 from geosift.events.definition import Definition
 from geosift.events.ingestion import Ingested, in_chunks
-from geosift.events.marks import read_marks
+from geosift.events.marks import corrections_of, read_marks
 from geosift.events.reading.filters import Filter, Listing
 from geosift.events.reading.records import COLUMNS, BadRow, ScoredTweet
 from geosift.events.reading.summary import Summary
-from geosift.events.reading.view import Overview
+from geosift.events.reading.view import UNTAGGED, Overview
 from geosift.files import replacing
 from geosift.library.frames import Frame, Library, frame_of
+from geosift.library.incidents import Incidents
 from geosift.library.inputs import File, Names, One, Reading, Tweets, in_kind, is_live, listed
+from geosift.library.news import News
 from geosift.library.storm import StormFiles, read_storm
 from geosift.relevance.geo.track import Fix
 from geosift.relevance.geo.weather_files import Reading as WeatherReading
@@ -30,7 +33,7 @@ if TYPE_CHECKING:
     from geosift.workspace import Workspace
 
 
-class Event:
+class Event(Incidents, News):
     """A disaster's scored tweets. `conditions` are those of a filter, as in `filter="impact"`."""
 
     def __init__(self, space: Workspace, name: str) -> None:
@@ -55,7 +58,7 @@ class Event:
             self._space.note(
                 f"{result.withheld:,} tweets were left out, since they were deleted or forgotten"
             )
-        self._finish_pictures()
+        self._finish()
         return result
 
     @overload
@@ -111,24 +114,43 @@ class Event:
         """Change any choice of `Workspace.create_event`, and rescore."""
         with self._stored.view() as view:
             before = view.definition.model_dump()
-        self._stored.update(*defined(self._space, choices, before))
+        definition, track, weather = defined(self._space, choices, before)
+        if choices.get("mastodon"):
+            self._stored.trust(definition.mastodon)
+        self._stored.update(definition, track, weather)
         self._stored.picture_work.wait()
 
     def label(
         self,
         marks: Mapping[str, bool | None],
         table: File | None = None,
+        *,
+        by: str = "",
         **reading: Unpack[Reading],
     ) -> int:
-        """Mark tweets as related or not, by id and from a table. Returns how many were marked."""
-        given = {str(key): related for key, related in marks.items()}
+        """Mark tweets as related or not, by id and from a table. Returns how many were marked.
+
+        `by` names the rater, unless the table does.
+        """
+        given = {str(key): {by: related} for key, related in marks.items()}
         if table:
             reader = self._space.reader(reading)
             with reader.tallying() as tally:
-                given = read_marks(reader.files(table), reader.conventions, tally) | given
+                given = read_marks(reader.files(table), reader.conventions, tally, by) | given
         if missing := self._stored.label(given):
             self._space.note(f"{len(missing):,} ids are not in the event, such as {missing[0]}")
         return len(given) - len(missing)
+
+    def correct(self, id: str | int, **tags: bool | None) -> ScoredTweet:
+        """Give a tweet tags or take them away, as in `help=True`. None undoes a correction."""
+        self._stored.correct(str(id), corrections_of(tags))
+        with self._stored.view() as view:
+            return ScoredTweet(**view.tweet(str(id)))
+
+    def agreement(self) -> Agreement:
+        """How far the raters agree, and the tweets on which they differ."""
+        with self._stored.view() as view:
+            return agreement(view.connection)
 
     def refit(self) -> None:
         """Fit every model and scale anew, and rescore."""
@@ -137,7 +159,7 @@ class Event:
     def retry_pictures(self) -> None:
         """Try again every picture that has no score."""
         self._stored.retry_pictures()
-        self._finish_pictures()
+        self._finish()
 
     def forget(self, *, ids: Names = (), users: Names = ()) -> int:
         """Remove tweets and all that was learnt from them, and keep them out. Returns how many."""
@@ -151,9 +173,13 @@ class Event:
         """With its tweets."""
         self._space.events.delete(self.name)
 
-    def _finish_pictures(self) -> None:
+    def _finish(self) -> None:
+        """Wait for the pictures, and say what could not be scored."""
         self._stored.picture_work.wait()
-        for problem, count in self.overview.pictures.items():
+        overview = self.overview
+        if overview.untagged:
+            self._space.note(UNTAGGED)
+        for problem, count in overview.pictures.items():
             if problem in ADVICE:
                 self._space.note(
                     f"{count:,} of the event's pictures are {ADVICE[Problem(problem)]}"

@@ -17,6 +17,7 @@ from geosift.settings import Settings
 from geosift.tweets.columns import TWEETS
 from geosift.tweets.conventions import Conventions
 from geosift.tweets.fields import with_fields
+from geosift.tweets.guessing import SAMPLE_ROWS, cells_of, text_columns
 from geosift.tweets.input_files import READABLE, InputFile, files_at
 from geosift.tweets.networks.envelopes import rows_in
 from geosift.tweets.notices import Notice
@@ -129,15 +130,22 @@ class Reader:
     def rows(self, tweets: Tweets, doing: str) -> Iterator[Row]:
         """To be answered one by one. In a list, every string is a text."""
         if _is_texts(tweets) or not paths_in(tweets):
-            rows = self._given(tweets, None)
-            return (row for row in counting(rows, doing) if not row.notice or row.error)
-        return (row for row in self.stream(tweets, doing) if not row.notice)
+            with self.tallying() as tally:
+                for row in counting(self._given(tweets, None), doing):
+                    tally.understand(row)
+                    if not row.notice or row.error:
+                        yield row
+        else:
+            yield from (row for row in self.stream(tweets, doing) if not row.notice)
 
     def _given(self, tweets: Any, image_dir: Path | None) -> Iterator[Row]:
         layout = TWEETS.choosing(self.conventions.chosen)
         if library_of(tweets):
             names, records = records_in(tweets)
-            if not layout.is_header(names):
+            sample = list(itertools.islice(records, SAMPLE_ROWS))
+            records = itertools.chain(sample, records)
+            may_guess = not layout.chosen and text_columns(cells_of(sample))
+            if not layout.is_header(names, is_first=True) and not may_guess:
                 raise layout.no_header(",".join(names))
             rows: Iterable[Row] = (
                 Row(f"row {number}", record) for number, record in enumerate(records)
@@ -186,7 +194,9 @@ def _is_one(tweets: object) -> bool:
 def _is_file(item: object) -> bool:
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
-    is_named_so = bool(READABLE.search(item) or item.lower().endswith(".zip")) and "://" not in item
+    is_named_so = (
+        bool(READABLE.search(item) or item.lower().endswith((".zip", ".kmz"))) and "://" not in item
+    )
     if os.path.exists(item):  # noqa: PTH110  a Path refuses some texts
         return is_named_so or os.sep in item
     return is_named_so and " " not in item

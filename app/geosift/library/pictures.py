@@ -15,7 +15,7 @@ from geosift.relevance.image.thumbnails import Picture, thumbnail, thumbnail_of_
 from geosift.relevance.image.training.recipe import Recipe
 from geosift.settings import Settings
 
-_PICTURES = re.compile(r"\.(jpe?g|png|webp|gif|avif|tiff?|bmp|heic)$", re.IGNORECASE)
+_PICTURES = re.compile(r"\.(jpe?g|png|webp|gif|avif|tiff?|bmp|hei[cf])$", re.IGNORECASE)
 _AT_ONCE = 32
 
 

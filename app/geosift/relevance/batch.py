@@ -16,7 +16,12 @@ from geosift.tweets.values import plain_handle
 from geosift_indexing.columns import Columns, Floats, Texts
 
 PICTURE_COLUMNS = ("images", "image_problem", *Chances.kinds())
-ADDED_LATER = ("label", *PICTURE_COLUMNS)  # what an event comes to know of a tweet
+ADDED_LATER = (
+    "label",
+    "marks",
+    "corrections",
+    *PICTURE_COLUMNS,
+)  # what an event comes to know of a tweet
 _EDGES = ("west", "south", "east", "north")  # of `place_bbox`
 
 
@@ -56,7 +61,9 @@ _Given: Any = make_dataclass(
 class Batch(_Given):  # type: ignore[misc]
     """A column for each field of `Tweet`, then these. Times are seconds since 1970."""
 
-    label: Floats  # an analyst's mark: 1 for related, 0 for not
+    label: Floats  # what most raters said: 1 for related, 0 for not
+    marks: Texts  # what each said, as JSON
+    corrections: Texts  # an analyst's word on tags, as JSON
     images: Texts  # their names, as JSON
     image_problem: Texts  # why none is scored
     p_related: Floats  # of the best picture, like the rest

@@ -1,13 +1,17 @@
 """The names that people give to fields, in tables and flat JSON."""
 
 import functools
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from geosift.errors import InvalidInputError
+from geosift.tweets.guessing import are_names
 from geosift.tweets.record import ALIASES
+from geosift.tweets.spelling import column_key
+from geosift.tweets.tools.table import tool_of
+
+NO_COLUMN = "none"  # chosen for a field that the table does not have
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +21,8 @@ class Layout:
     aliases: Mapping[str, tuple[str, ...]]
     telltales: tuple[str, ...]  # the header is the first line that names one of these fields
     chosen: Mapping[str, str] = field(default_factory=dict)  # by the user: a name or a position
+    is_of_posts: bool = False  # so tools' layouts and the values can tell its columns too
+    takes_lines: bool = False  # a text that is no table has a post on each line
 
     def choosing(self, chosen: Mapping[str, str]) -> Self:
         if unknown := chosen.keys() - self.aliases.keys():
@@ -32,13 +38,17 @@ class Layout:
 
     def match(self, names: tuple[str, ...]) -> dict[str, str]:
         """For each field that one of these columns holds, that column's name."""
-        by_key = {_key(name): name for name in reversed(names)}
+        # A database's own "_id" gives way to "id".
+        in_order = sorted(names, key=lambda name: name[:1] == "_")
+        by_key = {column_key(name): name for name in reversed(in_order)}
         by_position = {str(position): name for position, name in enumerate(names, start=1)}
         chosen = {
             each: name
             for each, given in self.chosen.items()
             if (
-                name := given if given in names else by_position.get(given, by_key.get(_key(given)))
+                name := given
+                if given in names
+                else by_position.get(given, by_key.get(column_key(given)))
             )
         }
         free = {key: name for key, name in by_key.items() if name not in chosen.values()}
@@ -53,8 +63,16 @@ class Layout:
         """Where positions are chosen, only the first line may be a header, by the usual names."""
         if self.is_positional and (not cells or cells[0] != "1" or cells[-1] != str(len(cells))):
             return is_first and len(cells) > 1 and replace(self, chosen={}).is_header(cells)
-        matched = self.match(tuple(cells)).keys()
-        return matched >= self.chosen.keys() and not matched.isdisjoint(self.telltales)
+        if not self.has_chosen(cells):
+            return False
+        if self.is_of_posts and not self.is_positional and not is_first and not are_names(cells):
+            return False  # a row in which some cell says "message"
+        is_named = not self.match(tuple(cells)).keys().isdisjoint(self.telltales)
+        return is_named or (self.is_of_posts and tool_of(tuple(cells)) is not None)
+
+    def has_chosen(self, cells: Sequence[str]) -> bool:
+        wanted = {each for each, given in self.chosen.items() if given != NO_COLUMN}
+        return not wanted or self.match(tuple(cells)).keys() >= wanted
 
     def no_header(self, first_line: str) -> InvalidInputError:
         wanted = self.telltales[0]
@@ -73,12 +91,7 @@ PAIRS = {
     "lat_lon": ("lat_lon", "lat_lng", "lat_long", "tweet_coord"),
     "lon_lat": ("lon_lat", "lng_lat", "coords_coords"),
 }
-TWEETS = Layout(ALIASES | CLOCK | PAIRS, ("text",))
+TWEETS = Layout(ALIASES | CLOCK | PAIRS, ("text",), is_of_posts=True, takes_lines=True)
 
 
-def _key(name: str) -> str:
-    """Case, spaces and punctuation are ignored."""
-    return re.sub(r"[\W_]+", "", name).casefold()
-
-
-_key_of_alias = functools.cache(_key)
+_key_of_alias = functools.cache(column_key)

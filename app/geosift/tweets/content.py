@@ -17,11 +17,13 @@ import webencodings
 from geosift.errors import InvalidInputError
 from geosift.settings import Settings
 from geosift.tweets.columns import Layout
-from geosift.tweets.containers import json_text
+from geosift.tweets.containers import json_text, server_events
 from geosift.tweets.containers.delimited import read_delimited
+from geosift.tweets.containers.kml import read_kml
 from geosift.tweets.containers.parquet import read_parquet
 from geosift.tweets.containers.workbook import read_workbook
 from geosift.tweets.fields import with_fields
+from geosift.tweets.guessing import SAMPLE_ROWS
 from geosift.tweets.rows import CutShortError, Row, check_size
 
 DAMAGE = (OSError, EOFError, zlib.error, LZMAError, ZstdError)
@@ -32,6 +34,8 @@ class Kind(Enum):
     DELIMITED = auto()
     JSON_LINES = auto()
     JSON = auto()
+    SERVER_EVENTS = auto()
+    KML = auto()
     WORKBOOK = auto()
     PARQUET = auto()
 
@@ -76,6 +80,10 @@ class Content:
         first = next(self.head(1), None)
         if first is None:
             raise InvalidInputError("the file is empty")
+        if first.lstrip().startswith("<") and any("<kml" in line for line in self.head(5)):
+            return Kind.KML
+        if server_events.OPENS_EVENTS.match(first):
+            return Kind.SERVER_EVENTS
         if not json_text.OPENS_JSON.match(first):
             # A stream may have a heading, or have been joined in mid-line.
             is_joined = any(line.startswith('{"') for line in self.head(2))
@@ -106,7 +114,7 @@ class Content:
 
     def rows(self, layout: Layout, kind: Kind | None = None) -> Iterator[Row]:
         """With their fields. `kind` is that of a text whose sender has said."""
-        return with_fields(self.columns(layout, kind), layout)
+        return with_fields(self.columns(layout, kind), layout, 1 if self._is_live else SAMPLE_ROWS)
 
     def columns(self, layout: Layout, kind: Kind | None = None) -> Iterator[Row]:
         """The rows with only their columns. The layout serves to find a header."""
@@ -119,6 +127,11 @@ class Content:
                 rows = json_text.read_json_lines(self.lines(), self._limits)
             case Kind.JSON:
                 rows = json_text.read_json_document(self.pieces(), self._limits)
+            case Kind.SERVER_EVENTS:
+                lines = server_events.as_json_lines(self.lines())
+                rows = json_text.read_json_lines(lines, self._limits)
+            case Kind.KML:
+                rows = read_kml(self.pieces(), self._limits)
             case Kind.WORKBOOK:
                 rows = read_workbook(self._seekable(), layout)
             case Kind.PARQUET:

@@ -8,7 +8,12 @@ from geosift.tweets.networks.nested import Json, box_of, dig
 
 NESTING = frozenset({"geometry", "WKT", "wkt", "location", "coordinates", "geo"})
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?")
-_WKB_POINTS = {b"\x01\x01\0\0\0": "<5xdd", b"\0\0\0\0\x01": ">5xdd"}
+# A byte order, then the code of a point, with or without a height and a measure.
+_WKB_POINTS = {
+    struct.pack(f"{order}BI", order == "<", code): f"{order}5xdd"
+    for order in "<>"
+    for code in (1, 1001, 2001, 3001, 0x80000001)
+}
 
 
 def fields_of(post: Json, *, is_placed: bool) -> Json:
@@ -51,8 +56,10 @@ def _of_geometry(value: Any) -> Json:
             return {"place_bbox": box_of(dig(value, "coordinates"))}
         case str() if value.upper().startswith("POINT") and len(_numbers(value)) > 1:
             lon, lat, *_ = _numbers(value)
-        case bytes() if value[:5] in _WKB_POINTS and len(value) == 21:
-            lon, lat = struct.unpack(_WKB_POINTS[value[:5]], value)
+        case bytes() if value[:5] in _WKB_POINTS and len(value) >= 21:
+            lon, lat = struct.unpack_from(_WKB_POINTS[value[:5]], value)
+        case {"x": lon, "y": lat}:  # GeoParquet's own encoding
+            pass
         case _:
             return {}
     return {"lat": lat, "lon": lon}

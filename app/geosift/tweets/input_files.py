@@ -20,10 +20,11 @@ from geosift.tweets.content import DAMAGE, Content
 
 # What is read from a folder or a zip. Of an account archive's scripts, only those with tweets.
 READABLE = re.compile(
-    r"(\.(csv|tsv|txt|dat|json|jsonl|ndjson|geojsonl?|xlsx|xlsm|parquet|gz|bz2|xz|zst)"
-    r"|^tweets?(-part\d+)?\.js|^\w{6}-\d{5}-\d{4})$",
+    r"(\.(csv|tsv|txt|dat|json|jsonl|ndjson|geojsonl?|xlsx|xlsm|parquet|kml|gz|bz2|xz|zst)"
+    r"|^(tweets?(-part\d+)?|\d{4}_\d\d)\.js|^\w{6}-\d{5}-\d{4})$",
     re.IGNORECASE,
 )
+_MOST_SHRINKING = 200
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class InputFile:
     path: Path | None = None
     is_pipe: bool = False  # it can be read only once
     is_found: bool = False  # in a folder or a zip, which may hold other things too
+    is_skimmed: bool = False  # only its start is wanted
     is_packed: bool = True  # it may be compressed
 
     @contextmanager
@@ -66,10 +68,10 @@ class InputFile:
 def files_at(paths: Iterable[str], limits: Settings, encoding: str = "utf-8") -> list[InputFile]:
     """`-` is standard input."""
     make = functools.partial(InputFile, limits=limits, encoding=encoding)
-    return [file for path in paths for file in _files(path, make)]
+    return [file for path in paths for file in _files(path, make, limits)]
 
 
-def _files(name: str, make: Callable[..., InputFile]) -> Iterator[InputFile]:
+def _files(name: str, make: Callable[..., InputFile], limits: Settings) -> Iterator[InputFile]:
     if name == "-":
         yield make("standard input", lambda: nullcontext(sys.stdin.buffer), is_pipe=True)
         return
@@ -77,8 +79,8 @@ def _files(name: str, make: Callable[..., InputFile]) -> Iterator[InputFile]:
     if not given.exists():
         raise InvalidInputError(f"{name}: No such file or directory")
     for path in files_under(given, READABLE) if given.is_dir() else [given]:
-        if path.suffix.lower() == ".zip":
-            yield from _members(path, make)
+        if path.suffix.lower() in (".zip", ".kmz"):
+            yield from _members(path, make, limits)
         else:
             opener = functools.partial(_open_nameless, path)
             yield make(
@@ -93,7 +95,7 @@ def _open_nameless(path: Path) -> Any:
     return io.BufferedReader(file)
 
 
-def _members(path: Path, make: Callable[..., InputFile]) -> list[InputFile]:
+def _members(path: Path, make: Callable[..., InputFile], limits: Settings) -> list[InputFile]:
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile as error:
@@ -105,6 +107,11 @@ def _members(path: Path, make: Callable[..., InputFile]) -> list[InputFile]:
         and not name.startswith(".")
         and not member.flag_bits & 1  # it has a password
     ]
+    for member in map(archive.getinfo, names):  # real tables shrink to a tenth or so
+        if member.file_size > max(
+            limits.max_unpacked_mb * 2**20, _MOST_SHRINKING * member.compress_size
+        ):
+            raise TooLargeError(f"{path}: a tiny member unpacks to over GEOSIFT_MAX_UNPACKED_MB")
     if not names:
         raise InvalidInputError(f"{path}: it holds no file of a kind that can be read")
     return [

@@ -59,6 +59,7 @@ def tidy_rows(
     waiting: list[Row] = []
     day_first, zone = conventions.day_first, conventions.zone
     for row in rows:
+        day_first = row.fields.get("day_first") if day_first is None else day_first  # by its tool
         if day_first is None:
             doubtful = []
             for name in _TIME_FIELDS:

@@ -1,6 +1,8 @@
 """The one reader behind every command and route that takes tweets."""
 
 import contextlib
+import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +16,13 @@ from geosift.tweets.content import Content, Kind
 from geosift.tweets.conventions import Conventions
 from geosift.tweets.fields import with_fields
 from geosift.tweets.input_files import InputFile
+from geosift.tweets.networks.twitter import with_includes
 from geosift.tweets.notices import Notice, may_hold_notice
 from geosift.tweets.parsing import parse_rows
 from geosift.tweets.rows import Row
 from geosift.tweets.tally import Tally
 
+_USERS = re.compile(r"\busers_(?=\d*\.json$)")
 _ALIASES_KEPT = 100_000  # an event knows the older ones
 _LONGEST_TELLTALE = 200  # bytes
 
@@ -32,14 +36,24 @@ def read_tweets(
     """The rows in order, each with a tweet, an error or a notice."""
     layout = TWEETS.choosing(conventions.chosen)
     for file in files:
-        if not file.is_pipe:  # a notice comes after its tweet, so look ahead
+        if (
+            not file.is_pipe and not file.is_skimmed
+        ):  # a notice comes after its tweet, so look ahead
             with contextlib.suppress(InvalidInputError):
                 for notice in _notices(file):
                     tally.withdrawals.obey(notice)
 
+    # academictwitteR saves a page's tweets as data_N.json, and their authors as users_N.json.
+    named = {_USERS.sub("data_", file.name): file for file in files if _USERS.search(file.name)}
+    includes = {file.name: named[file.name] for file in files if file.name in named}
+    files = [file for file in files if file not in includes.values()]
+
     def read(file: InputFile, content: Content) -> Iterator[Row]:
         folder = image_dir or (file.path.parent if file.path else Path())
-        rows = content.rows(layout)
+        own = replace(layout, takes_lines=False) if file.is_found else layout  # it may be a read-me
+        rows = content.rows(own)
+        if file.name in includes:
+            rows = with_fields(_joined(content.columns(own), includes[file.name]), own)
         for row in parse_rows(rows, conventions, file.limits, is_live=file.is_pipe):
             row.folder = folder
             yield row
@@ -47,9 +61,21 @@ def read_tweets(
     return without_withdrawn(tally.counting(files, read), tally)
 
 
+def _joined(rows: Iterable[Row], includes: InputFile) -> Iterator[Row]:
+    with includes.open() as content:
+        text = "".join(content.lines())
+    try:
+        page, rows = json.loads(text), list(rows)
+    except ValueError, RecursionError:
+        raise InvalidInputError(f"{includes.name} is not valid JSON") from None
+    for row, whole in zip(rows, with_includes([row.columns for row in rows], page), strict=True):
+        yield replace(row, columns=whole)
+
+
 def without_withdrawn(rows: Iterable[Row], tally: Tally) -> Iterator[Row]:
     ids_by_alias: LRUCache[str, str] = LRUCache(_ALIASES_KEPT)
     for row in rows:
+        tally.understand(row)
         if row.tweet:
             if row.alias:
                 ids_by_alias[row.alias] = row.tweet.key
@@ -71,7 +97,8 @@ def without_withdrawn(rows: Iterable[Row], tally: Tally) -> Iterator[Row]:
 def _notices(file: InputFile) -> Iterator[Notice]:
     with file.open() as content:
         kind = content.kind()
-    if kind in (Kind.JSON, Kind.JSON_LINES) and _may_hold_notices(file):
+    is_json = kind in (Kind.JSON, Kind.JSON_LINES)
+    if kind is Kind.SERVER_EVENTS or (is_json and _may_hold_notices(file)):
         with file.open() as content:
             lines = (
                 each for each in content.lines() if may_hold_notice(each.encode(errors="replace"))

@@ -10,6 +10,7 @@ from geosift.errors import InvalidInputError, TooLargeError
 from geosift.settings import Settings
 from geosift.tweets.notices import Notice
 from geosift.tweets.record import Tweet
+from geosift.tweets.understanding import Understanding
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 WRONG_ENCODING = (
@@ -28,6 +29,7 @@ class Row:
     tweet: Tweet | None = None
     error: str | None = None
     unknown: Collection[str] = ()  # the names of a table's columns that no field takes
+    understanding: Understanding | None = None
     is_trimmed: bool = False  # some of those were too long to keep
     notice: Notice | None = None  # in place of a tweet
     is_undated: bool = False  # its date was left out, since a pipe cannot wait to see its order

@@ -14,3 +14,8 @@ def folded(text: str) -> str:
         return text.lower()
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", bare).translate(_LOOK_ALIKES)
+
+
+def column_key(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name).casefold()

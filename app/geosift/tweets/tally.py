@@ -8,6 +8,7 @@ from geosift.errors import InvalidInputError, TooLargeError
 from geosift.tweets.content import Content
 from geosift.tweets.input_files import InputFile
 from geosift.tweets.rows import CutShortError, Row
+from geosift.tweets.understanding import Understanding
 from geosift.tweets.values import mend_text
 from geosift.tweets.withdrawals import Withdrawals
 
@@ -27,6 +28,8 @@ class Tally:
     withdrawals: Withdrawals = field(default_factory=Withdrawals)  # by the notices read
     problems: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    understanding: Understanding = field(default_factory=Understanding)
+    _last_understood: Understanding | None = None
 
     def counting(
         self, files: Sequence[InputFile], read: Callable[[InputFile, Content], Iterator[Row]]
@@ -46,8 +49,14 @@ class Tally:
         if self.good == good_before and self.skipped:
             raise InvalidInputError(self.skipped[0])
 
+    def understand(self, row: Row) -> None:
+        if row.understanding and row.understanding is not self._last_understood:
+            self._last_understood = row.understanding
+            self.understanding |= row.understanding
+
     def notes(self) -> list[str]:
-        notes = [f"skipped {cause}" for cause in self.skipped[:_PROBLEMS_SHOWN]]
+        notes = self.understanding.notes()
+        notes += [f"skipped {cause}" for cause in self.skipped[:_PROBLEMS_SHOWN]]
         if len(self.skipped) > _PROBLEMS_SHOWN:
             notes.append(f"{len(self.skipped):,} files were skipped in all")
         notes += self.problems[:_PROBLEMS_SHOWN]

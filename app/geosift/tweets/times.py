@@ -76,7 +76,7 @@ def _parse(text: str, day_first: bool | None, zone: tzinfo) -> datetime:
         month, day, clock, offset, year = twitter.groups()
         text = f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{clock}{offset}"
     try:
-        return datetime.fromisoformat(text.rstrip(";"))
+        return datetime.fromisoformat(text.rstrip(";").replace("+00:00Z", "Z"))  # twarc writes both
     except ValueError:
         return _parse_freely(text[:80], day_first, zone)
 

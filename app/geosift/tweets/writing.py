@@ -55,13 +55,16 @@ def write_json_lines(records: Iterable[Record], out: IO[bytes], _: Columns | Non
     out.writelines(to_json(record) + b"\n" for record in records)
 
 
+def as_feature(record: Record) -> dict[str, Any]:
+    point = {"type": "Point", "coordinates": [record.get("lon"), record.get("lat")]}
+    geometry = None if record.get("lat") is None else point
+    return {"type": "Feature", "geometry": geometry, "properties": record}
+
+
 def write_geojson(records: Iterable[Record], out: IO[bytes], _: Columns | None = None) -> None:
     out.write(b'{"type":"FeatureCollection","features":[')
     for number, record in enumerate(records):
-        point = {"type": "Point", "coordinates": [record.get("lon"), record.get("lat")]}
-        geometry = None if record.get("lat") is None else point
-        feature = {"type": "Feature", "geometry": geometry, "properties": record}
-        out.write((b",\n" if number else b"\n") + to_json(feature))
+        out.write((b",\n" if number else b"\n") + to_json(as_feature(record)))
     out.write(b"\n]}\n")
 
 

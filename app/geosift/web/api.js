@@ -8,24 +8,31 @@ let asking = null;
 
 export const query = (parameters) =>
   new URLSearchParams(
-    Object.entries(parameters).filter(([, value]) => value != null && value !== ""),
+    Object.entries(parameters)
+      .flatMap(([name, value]) => [value].flat().map((each) => [name, each]))
+      .filter(([, value]) => value != null && value !== ""),
   );
 
-export async function request(path, parameters = {}, options = {}) {
+// With `patience`, in milliseconds, a server that has stalled counts as out of reach.
+export async function request(path, parameters = {}, { patience, ...options } = {}) {
   const key = needsKey ? (localStorage.getItem(KEY) ?? (await askForKey(false))) : null;
   const headers = { ...options.headers, ...(key && { "X-API-Key": key }) };
   let reply;
   try {
-    reply = await fetch(`v1/${path}?${query(parameters)}`, { ...options, headers });
+    reply = await fetch(`v1/${path}?${query(parameters)}`, {
+      signal: patience && AbortSignal.timeout(patience),
+      ...options,
+      headers,
+    });
   } catch (cause) {
     throw cause.name === "AbortError"
       ? cause
-      : new Error("The server cannot be reached.", { cause });
+      : Object.assign(new Error("The server cannot be reached.", { cause }), { isOffline: true });
   }
   if (reply.status === 401) {
     if (!needsKey) location.reload();
     if (localStorage.getItem(KEY) === key) await askForKey(true);
-    return request(path, parameters, options);
+    return request(path, parameters, { patience, ...options });
   }
   if (!reply.ok) {
     const problem = await reply.json().catch(() => ({}));
@@ -42,6 +49,22 @@ export const send = (method, path, parameters, value) =>
     body: JSON.stringify(value),
     headers: { "Content-Type": "application/json" },
   });
+
+export const remove = (path) => request(path, {}, { method: "DELETE" });
+
+export const asBody = (file, method = "POST", encoding = "utf-8") => ({
+  method,
+  body: file,
+  headers: { "Content-Type": `application/vnd.geosift.file; charset=${encoding}` },
+});
+
+// `files` has a list for each field of the form.
+export function upload(method, path, parameters, files) {
+  const body = new FormData();
+  for (const [field, some] of Object.entries(files))
+    for (const file of some) body.append(field, file);
+  return get(path, parameters, { method, body });
+}
 
 export async function download(name, path, parameters, options) {
   // A plain link streams to the disk, but cannot carry a key or a body.

@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { state, update } from "./state.js";
+import { Streets } from "./streets.js";
 
 const FAILURES_ALLOWED = 4;
 const OFFLINE_ZOOM = 12; // any closer, and there would be nothing to see
@@ -20,10 +21,22 @@ export class BaseMap {
     L.control.scale({ imperial: true, position: "bottomright" }).addTo(this.map);
     this.map.createPane("land").style.zIndex = 150;
     this.map.createPane("towns").style.zIndex = 160;
+    this.map.createPane("streets").style.zIndex = 155;
+    this.ground = L.canvas({ pane: "streets" });
+    this.streets = new Streets(this, marker);
     this.towns = L.layerGroup().addTo(this.map);
     this.map.on("moveend", () => this.#moved());
     new ResizeObserver(() => element.offsetWidth && this.map.invalidateSize()).observe(element);
     this.map.whenReady(() => (settings.tile_url ? this.#addTiles(settings) : this.#goOffline()));
+  }
+
+  // Its streets are drawn while there are no tiles.
+  async useRegion(name) {
+    if (name === this.regionName) return;
+    this.regionName = name;
+    const { regions } = await get("regions").catch(() => ({ regions: [] }));
+    this.region = regions.find((each) => each.name === name);
+    if (this.land) this.streets.draw(this.region);
   }
 
   // Moves to where the state says, if it does.
@@ -41,14 +54,14 @@ export class BaseMap {
     this.map.invalidateSize();
     this.map.fitBounds(points, {
       padding: [36, 36],
-      maxZoom: this.land ? OFFLINE_ZOOM : maxZoom,
+      maxZoom: this.land && !this.region?.map ? OFFLINE_ZOOM : maxZoom,
       animate: false,
     });
   }
 
   // Across the antimeridian, a box's west is above its east.
   fitBox(box) {
-    const [west, south, east, north] = box ?? MOST_OF_THE_WORLD;
+    const [west, south, east, north] = box ?? this.region?.bbox ?? MOST_OF_THE_WORLD;
     this.fit([
       [south, west],
       [north, east < west ? east + 360 : east],
@@ -72,7 +85,7 @@ export class BaseMap {
     const { lat, lng } = this.map.getCenter();
     this.written = `${this.map.getZoom()}/${lat.toFixed(5)}/${lng.toFixed(5)}`;
     update({ [this.key]: this.written });
-    if (this.land) this.#labelTowns();
+    if (this.land) this.#labelGround();
   }
 
   #addTiles(settings) {
@@ -98,6 +111,7 @@ export class BaseMap {
     this.land?.remove();
     this.land = null;
     this.towns.clearLayers();
+    this.streets.draw(null);
   }
 
   async #goOffline() {
@@ -118,10 +132,11 @@ export class BaseMap {
       attribution: "Offline map: Natural Earth, US Census, GeoNames",
     });
     this.land.addTo(this.map);
-    this.#labelTowns();
+    this.#labelGround();
   }
 
-  async #labelTowns() {
+  async #labelGround() {
+    this.streets.draw(this.region);
     const { towns } = await get("places", { bbox: this.box(), limit: 120 }).catch(() => ({
       towns: [],
     }));

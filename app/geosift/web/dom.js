@@ -53,41 +53,34 @@ export function bars(svg, heights, isOn) {
   );
 }
 
-export function showProblem(error) {
-  $("alert").hidden = !error;
-  $("alert").textContent = error?.message ?? "";
-}
+// A form's handler, which gets its fields by name.
+export const submitting = (work) => (submit) => {
+  submit.preventDefault();
+  return work(Object.fromEntries(new FormData(submit.target)), submit.target);
+};
 
-// Runs one call at a time. Calls made meanwhile become a single further one.
-export function inTurn(work) {
-  let running = null;
-  let isWanted = false;
-  const run = async () => {
-    try {
-      while (isWanted) {
-        isWanted = false;
-        await work();
-      }
-    } catch (error) {
-      showProblem(error);
-    }
-    running = null;
-  };
-  return () => {
-    isWanted = true;
-    running ??= run();
-    return running;
+export const options = (labels, chosen) =>
+  Object.entries(labels).map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
+
+// Files may be chosen in the input, or dropped on it.
+export function onFiles(input, take) {
+  input.onchange = () => {
+    const files = [...input.files];
+    input.value = ""; // so that the same file can be chosen again
+    if (files.length) take(files);
   };
 }
 
-// A handler whose failure is shown to the user.
-export const reporting =
-  (work) =>
-  async (...given) => {
-    try {
-      showProblem(null);
-      await work(...given);
-    } catch (error) {
-      showProblem(error);
-    }
-  };
+// Draws a part anew, and gives the focus back to the control of the same name.
+export function redraw(element, ...children) {
+  const active = element.contains(document.activeElement) && document.activeElement;
+  fill(element, children);
+  if (!active || active.isConnected) return;
+  const twin = [...element.querySelectorAll(active.tagName)].find(
+    ({ name, value }) =>
+      name === active.name && (active.tagName !== "BUTTON" || value === active.value),
+  );
+  twin?.focus({ preventScroll: true });
+}

@@ -12,7 +12,7 @@ export const km = (distance) =>
     ? `${Math.round(distance * 100) * 10 || "under 10"} m`
     : `${+distance.toFixed(1)} km`;
 export const position = ({ lat, lon }) => `${lat.toFixed(5)}, ${lon.toFixed(5)}`;
-export const author = ({ user }) => (user ? `@${user.replace(/^@/, "")}` : "Unknown author");
+export const author = ({ user }) => (user ? user.replace(/^@?(?![+(])/, "@") : "Unknown author");
 
 // Twitter sends these three escaped.
 export const text = (given) =>
@@ -32,4 +32,13 @@ const timeAs = (options) => {
 export const time = timeAs(clock);
 export const fullTime = timeAs({ ...clock, year: "numeric", timeZoneName: "short" });
 export const month = timeAs({ month: "short", year: "numeric" });
+export function ago(moment) {
+  const seconds = Math.max((Date.now() - new Date(moment)) / 1000, 0);
+  const [size, unit] = [
+    [86_400, "day"],
+    [3_600, "hour"],
+    [60, "minute"],
+  ].find(([each]) => seconds >= 2 * each) ?? [1, "second"];
+  return `${plural(Math.floor(seconds / size), unit)} ago`;
+}
 export const iso = (moment) => new Date(moment).toISOString().replace(".000", "");

@@ -24,3 +24,11 @@ export const pictureChances = (scored) =>
     .map((tag) => [tag, scored[`p_${tag}`]])
     .filter(([, chance]) => chance != null)
     .map(([tag, chance]) => meter(format.capital(tag), chance, format.percent(chance)));
+
+export const urgency = ({ urgency, urgent_words }) =>
+  urgency > 0 &&
+  h(
+    `span.urgency.${urgency >= 70 ? "high" : urgency >= 40 ? "raised" : "low"}`,
+    { title: ["Urgency, of 100", ...urgent_words].join("; ") },
+    urgency,
+  );

@@ -1,8 +1,9 @@
 // What can be said of a position: its town, its address, and links to look at it.
 
 import { get } from "./api.js";
-import { button, fill, h, link, reporting } from "./dom.js";
+import { button, fill, h, link } from "./dom.js";
 import * as format from "./format.js";
+import { reporting } from "./messages.js";
 
 export function whereabouts({ lat, lon }, settings, ...actions) {
   const town = h("p.town-name", {}, format.position({ lat, lon }));
@@ -12,7 +13,7 @@ export function whereabouts({ lat, lon }, settings, ...actions) {
     () => {}, // the coordinates stay
   );
   const address = h("p.address", { ariaLive: "polite" });
-  const lookUp = reporting(async () => {
+  const lookUp = reporting("address", async () => {
     fill(
       address,
       (await get("places/address", { lat, lon })).address ?? "No address is known here.",

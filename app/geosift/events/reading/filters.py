@@ -38,7 +38,8 @@ else:
     TagName = Literal[*BITS]
 Sort = Literal[
     "created_at", "-created_at", "geo_score", "-geo_score", "text_score", "-text_score",
-    "user_score", "-user_score", "image_score", "-image_score", "arrival", "-arrival",
+    "user_score", "-user_score", "image_score", "-image_score", "urgency", "-urgency",
+    "arrival", "-arrival",
 ]  # fmt: skip
 
 
@@ -51,7 +52,11 @@ class Conditions(BaseModel):
     min_text: Minimum | None = None
     min_user: Minimum | None = None
     min_image: Minimum | None = None
+    min_urgency: Minimum | None = None
     tag: Annotated[list[TagName], Commas] | None = Field(None, description="Any of these.")
+    min_chance: float | None = Field(
+        None, gt=0, le=1, description="For `tag`: the least chance, in place of each tag's own cut."
+    )
     q: str | None = Field(
         None,
         pattern=r"\w|^\s*$",
@@ -88,7 +93,6 @@ class Listing(Filter):
 
 BUILT_IN = {
     "related": Conditions(min_text=50),
-    # Routine readings and ads never get a tag.
     "impact": Conditions(
         min_text=50, tag=[tag.name for tag in TAGS if tag.is_impact], duplicates=False
     ),

@@ -19,15 +19,28 @@ _NEAR_KM = 10
 
 
 def masks(
-    snapshot: Snapshot, wanted: Conditions, search: Callable[[Tokens], Ints]
+    snapshot: Snapshot,
+    wanted: Conditions,
+    search: Callable[[Tokens], Ints],
+    likely: Callable[[list[str], float], Ints],
 ) -> dict[str, Mask]:
-    """By the condition's name. NaN compares as false, so what is unknown fails."""
+    """By the condition's name. NaN compares as false, so what is unknown fails.
+
+    `search` and `likely` ask the database for the arrivals that have some words, or some chance.
+    """
     found = {
         f"min_{score}": getattr(snapshot, f"{score}_score") >= least
         for score in SCORES
         if (least := getattr(wanted, f"min_{score}"))
     }
-    if wanted.tag:
+    if wanted.min_urgency:
+        found["min_urgency"] = snapshot.urgency >= wanted.min_urgency
+    if wanted.min_chance and not wanted.tag:
+        raise InvalidInputError("min_chance: needs a tag")
+    if wanted.tag and wanted.min_chance:
+        passing = likely(wanted.tag, wanted.min_chance)
+        found["tag"] = np.isin(snapshot.arrival.astype(int), passing, kind="table")
+    elif wanted.tag:
         found["tag"] = snapshot.tags.astype(int) & bits_of(wanted.tag) > 0
     if wanted.q and wanted.q.strip():
         arrivals = snapshot.arrival.astype(int)

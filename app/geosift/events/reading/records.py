@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field
+import orjson
+from pydantic import BaseModel, Field, create_model
 
 from geosift.events.fit import Scores
 from geosift.events.positions import LocationSource
@@ -13,11 +14,13 @@ from geosift.places.kinds import Kind
 from geosift.places.mentions.fields import MentionFields
 from geosift.relevance.batch import Batch, listed
 from geosift.relevance.geo.scorer import WeatherSource
-from geosift.relevance.tags import names_in
+from geosift.relevance.tags import BITS, TAGS, names_in
+from geosift.relevance.text.tagging import study_in
 from geosift.tweets.record import TIMES, Details
 from geosift.tweets.writing import columns_of
 
 type Record = dict[str, Any]
+type Links = tuple[str | None, int | None]  # the tweet that one repeats, and its incident
 
 
 class _Scored(BaseModel):
@@ -43,7 +46,7 @@ class _Scored(BaseModel):
     images: tuple[str, ...]
     automated: bool
     duplicate_of: str | None
-    label: bool | None = Field(description="An analyst's mark: related or not.")
+    label: bool | None = Field(description="Whether most raters found it related.")
     wind_mph: float | None = Field(description="At the tweet's place and hour, like the next five.")
     rain_in: float | None
     weather_source: str | None
@@ -58,7 +61,18 @@ class _Unshown(BaseModel):
     input_lon: float | None
 
 
-class ScoredTweet(MentionFields, _Unshown, Details, _Scored):
+class _Triage(BaseModel):
+    incident: int | None
+    marks: dict[str, bool] | None = Field(description="Each rater's word on whether it is related.")
+    urgency: float | None = Field(description="From 0 to 100; a call for help has 40 or more.")
+    urgent_words: list[str] = Field(description="The words that raised a call's urgency.")
+    corrections: dict[str, bool] | None = Field(description="An analyst's word on its tags.")
+
+
+_Chances: Any = create_model("_Chances", **{tag.chance_field: float | None for tag in TAGS})  # type: ignore[call-overload]
+
+
+class ScoredTweet(_Chances, _Triage, MentionFields, _Unshown, Details, _Scored):
     """A tweet of an event, with its scores, tags and position."""
 
 
@@ -79,19 +93,27 @@ _SHOWN: dict[str, Callable[[float], Any]] = {
     "weather_source": lambda number: WeatherSource(int(number)).name.lower(),
     "mention_kind": lambda number: Kind(int(number)).label,
     "tags": names_in,
+    **dict.fromkeys(("marks", "corrections"), orjson.loads),
 }
 
 
 def describe(
-    batch: Batch, scores: Scores, duplicate_of: Sequence[str | None], *, has_track: bool
+    batch: Batch, scores: Scores, links: Sequence[Links], *, has_track: bool
 ) -> list[Record]:
     arrays = vars(batch) | vars(scores)
     for name in ("lat", "lon"):
         is_shown = scores.location_source == LocationSource.GEOTAG
         arrays[f"input_{name}"] = np.where(is_shown, np.nan, getattr(batch, name))
     columns = {
-        "duplicate_of": duplicate_of,
+        "duplicate_of": [original for original, _ in links],
+        "incident": [incident for _, incident in links],
         "place_bbox": [box and list(box) for box in batch.values("place_bbox")],
+        "urgent_words": [
+            study_in(study).urgent_words if study and is_call else []
+            for study, is_call in zip(
+                scores.study, scores.tags.astype(int) & BITS["help"], strict=True
+            )
+        ],
         "unscored": _unscored(batch, scores, has_track),
     }
     for name, kind in COLUMNS.items():

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from geosift.events.storage.schema import departures, scores, tweets
+from geosift.events.storage.schema import IS_REPORT, departures, reports, scores, tweets
 from geosift.events.storage.state import State
 from geosift.events.storage.store import in_partitions
-from geosift_indexing.columns import Columns, Floats
+from geosift_indexing.columns import Columns, Floats, Ints
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,18 @@ class Snapshot(Columns):
     user_score: Floats
     image_score: Floats
     tags: Floats
+    urgency: Floats
     automated: Floats
+    revision: Floats
+    incident: Floats
+
+    def digests(self) -> Ints:
+        """A number for each row that changes with the tweet or its scores."""
+        mixed = np.zeros(len(self), np.uint64)
+        for column in vars(self).values():
+            mixed = (mixed ^ np.nan_to_num(column, nan=-1).view(np.uint64)) * _ODD
+            mixed ^= mixed >> np.uint64(29)
+        return mixed.view(np.int64)
 
 
 class Snapshots:
@@ -40,9 +53,8 @@ class Snapshots:
         self._lock = threading.Lock()
 
     def at(self, connection: sa.Connection, now: State) -> Snapshot:
-        query = sa.select(*(scores.c[name] for name in Snapshot.kinds())).where(
-            scores.c.fit == now.fit
-        )
+        query = sa.select(*scores.c[tuple(Snapshot.kinds())[:-1]], reports.c.incident)
+        query = query.outerjoin_from(scores, reports, IS_REPORT).where(scores.c.fit == now.fit)
         with self._lock:
             if now.fit != self._fit:
                 # A refit may have scored a tweet that was deleted meanwhile.

@@ -16,20 +16,23 @@ from geosift.events.definition import Definition
 from geosift.events.fit import Scores
 from geosift.events.reading import matching
 from geosift.events.reading.filters import BUILT_IN, Conditions, Filter, Listing
-from geosift.events.reading.records import Record, describe, iso
+from geosift.events.reading.records import Links, Record, describe, iso
 from geosift.events.reading.snapshot import Snapshot, Snapshots
 from geosift.events.reading.summary import Summary, summarise, why_empty
-from geosift.events.storage import copies, store, storm
+from geosift.events.storage import copies, sources, store, storm
 from geosift.events.storage.attachments import picture_counts
 from geosift.events.storage.schema import (
+    IS_REPORT,
     attachments,
     filters,
     pictures,
+    reports,
     scores,
     state,
     tweets,
     weather,
 )
+from geosift.events.storage.sources import Health
 from geosift.events.storage.state import State, read_definition
 from geosift.events.storage.words import arrivals_with
 from geosift.relevance.batch import Batch
@@ -38,6 +41,10 @@ from geosift.relevance.image.problems import ADVICE
 from geosift_indexing.columns import Floats, Mask
 
 PAGE, MAX_PAGE = 100, 10_000
+UNTAGGED = (
+    "Some tweets lack today's tags, so a call for help may be missed. Run event refit with a "
+    "network, or with GEOSIFT_TEXT_ENCODER set to the text model's folder."
+)
 _CURSOR = struct.Struct("<16sqdd")  # the sort, the fit, and the last tweet's key and arrival
 _SAME_IN_EVERY_FIT = {"q", "since", "until", "created_at", "arrival"}
 
@@ -46,12 +53,14 @@ class Overview(Definition):
     name: str
     tweets: int
     marks: int
+    untagged: int = Field(description="Tweets whose text the tagger has not read.")
     track_fixes: int
     weather_readings: int
     pictures: dict[str, int] = Field(description="How many are scored, or have each problem.")
     fitted_at: str
     fitted_tweets: int
     filters: list[str] = Field(description="Built in and saved.")
+    sources: list[Health] = Field(description="Those that it follows.")
 
     @property
     def headline(self) -> str:
@@ -74,17 +83,22 @@ class View:
         return read_definition(self.connection)
 
     def overview(self) -> Overview:
+        unread = sa.select(sa.func.count()).where(
+            scores.c.fit == self.state.fit, scores.c.urgency.is_(None)
+        )
         return Overview(
             **self.definition.model_dump(),
             name=self._name,
             tweets=self._one(sa.func.count(tweets.c.arrival)),
             marks=self._one(sa.func.count(tweets.c.label)),
+            untagged=self.connection.execute(unread).scalar_one(),
             track_fixes=self._track_fixes,
             weather_readings=self._one(sa.func.count(weather.c.time)),
             pictures=picture_counts(self.connection),
             fitted_at=iso(self.state.fit // 10**6),
             fitted_tweets=self.state.fitted_tweets,
             filters=list(self.filters()),
+            sources=sources.read_health(self.connection, self.definition),
         )
 
     def filters(self) -> dict[str, Conditions]:
@@ -106,15 +120,19 @@ class View:
         """Changes whenever a tweet or a score does."""
         return f"{self.state.fit}.{self.state.scored}"
 
+    @property
+    def has_untagged(self) -> bool:
+        return bool(np.isnan(self.snapshot.urgency).any())
+
     def track(self) -> list[Fix]:
         return storm.read_track(self.connection)
 
     def passing(self, wanted: Filter) -> Mask:
         """For each row of the snapshot."""
-        return matching.all_of(self.snapshot, self._masks(wanted))
+        return matching.all_of(self.snapshot, self.masks(wanted))
 
     def summary(self, wanted: Filter) -> Summary:
-        found = self._masks(wanted)
+        found = self.masks(wanted)
         summary = summarise(self.snapshot, found)
         return summary if summary.total else summary.model_copy(update={"hint": self._hint(found)})
 
@@ -122,7 +140,7 @@ class View:
         limit = PAGE if wanted.limit is None else wanted.limit
         if limit > MAX_PAGE:
             raise InvalidInputError(f"limit: a page holds up to {MAX_PAGE:,}; for more, set format")
-        found = self._masks(wanted)
+        found = self.masks(wanted)
         key, arrival = self._passing(found, wanted.sort)
         total = len(key)
         if cursor:
@@ -141,7 +159,7 @@ class View:
 
     def export(self, wanted: Listing) -> Iterator[Record]:
         """A bad filter fails now, and not when the first record is taken."""
-        key, arrival = self._passing(self._masks(wanted), wanted.sort)
+        key, arrival = self._passing(self.masks(wanted), wanted.sort)
         arrival = arrival[_lowest(key, len(key) if wanted.limit is None else wanted.limit)]
         parts = (arrival[at : at + store.CHUNK] for at in range(0, len(arrival), store.CHUNK))
         return (record for part in parts for record in self.records(part))
@@ -171,24 +189,26 @@ class View:
             raise NotFoundError(f"the picture is {ADVICE[found.problem]}")
         return found.thumbnail
 
-    def scored(self, arrivals: Floats) -> tuple[Batch, Scores, list[str | None]]:
-        """These tweets in this order, their scores, and the ids of the tweets that they repeat."""
+    def scored(self, arrivals: Floats) -> tuple[Batch, Scores, list[Links]]:
+        """These tweets in this order, their scores, and their links."""
         numbers = arrivals.astype(int).tolist()
         query = (
             sa.select(
                 scores.c.arrival,
                 copies.original_id(),
+                reports.c.incident,
                 *store.TWEET_COLUMNS,
                 *(scores.c[name] for name in Scores.kinds()),
             )
             .join_from(scores, tweets, tweets.c.arrival == scores.c.arrival)
+            .outerjoin(reports, IS_REPORT)
             .where(scores.c.fit == self.state.fit, scores.c.arrival.in_(numbers))
         )
         found = {row[0]: row[1:] for row in self.connection.execute(query)}
         rows = [found[number] for number in numbers if number in found]
-        edge = 1 + len(store.TWEET_COLUMNS)
-        batch = Batch.from_rows([row[1:edge] for row in rows])
-        return batch, Scores.from_rows([row[edge:] for row in rows]), [row[0] for row in rows]
+        edge = 2 + len(store.TWEET_COLUMNS)
+        batch = Batch.from_rows([row[2:edge] for row in rows])
+        return batch, Scores.from_rows([row[edge:] for row in rows]), [row[:2] for row in rows]
 
     def texts(self, arrivals: Floats) -> list[str]:
         query = sa.select(tweets.c.text).order_by(tweets.c.arrival)
@@ -204,15 +224,20 @@ class View:
         """Without parsing them, which every page would pay for."""
         return len(self._one(state.c.track))
 
-    def _masks(self, wanted: Filter) -> dict[str, Mask]:
+    def masks(self, wanted: Filter, rows: Snapshot | None = None) -> dict[str, Mask]:
+        """For each condition, over the snapshot or some of its rows."""
         return matching.masks(
-            self.snapshot, self.resolve(wanted), functools.partial(arrivals_with, self.connection)
+            self.snapshot if rows is None else rows,
+            self.resolve(wanted),
+            functools.partial(arrivals_with, self.connection),
+            functools.partial(store.arrivals_with_chance, self.connection, self.state.fit),
         )
 
     def _hint(self, found: dict[str, Mask]) -> str:
         if not len(self.snapshot) and self._one(sa.func.count(tweets.c.arrival)):
             return "The event's tweets are being scored."
-        return why_empty(self.snapshot, found)
+        is_unread = "tag" in found and self.has_untagged
+        return why_empty(self.snapshot, found) + (f" {UNTAGGED}" if is_unread else "")
 
     def _passing(self, found: dict[str, Mask], sort: str) -> tuple[Floats, Floats]:
         """Their keys, which sort ascending, and their arrivals."""

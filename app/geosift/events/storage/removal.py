@@ -5,8 +5,17 @@ from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
 
+from geosift.events.incidents import work
 from geosift.events.storage import attachments, store
-from geosift.events.storage.schema import aliases, departures, fits, scores, tweets, withdrawals
+from geosift.events.storage.schema import (
+    aliases,
+    departures,
+    fits,
+    reports,
+    scores,
+    tweets,
+    withdrawals,
+)
 from geosift.events.storage.state import next_revision, owe_erasure
 from geosift.events.storage.statements import insert_new
 from geosift.geolocation.authors import named_by
@@ -28,7 +37,15 @@ def forget(connection: sa.Connection, ids: Collection[str], users: Collection[st
     gone = store.held(connection, tweets.c.id, {*ids, *connection.scalars(theirs)})
     entries = (of_forgotten(t, names.get((t.user or "", t.user_id or ""))) for t in gone)
     _remember(connection, set(itertools.chain.from_iterable(entries)))
-    return _remove(connection, [tweet.key for tweet in gone])
+    concerned = set[int]()
+    for some in itertools.batched((tweet.key for tweet in gone), store.CHUNK):
+        arrivals = sa.select(tweets.c.arrival).where(tweets.c.id.in_(some))
+        concerned.update(
+            connection.scalars(sa.select(reports.c.incident).where(reports.c.arrival.in_(arrivals)))
+        )
+    removed = _remove(connection, [tweet.key for tweet in gone])
+    work.forget(connection, concerned)
+    return removed
 
 
 def lift(connection: sa.Connection, ids: Collection[str], users: Collection[str]) -> bool:
@@ -104,6 +121,7 @@ def _remove(connection: sa.Connection, ids: Collection[str]) -> int:
         connection.execute(departures.insert().from_select(["arrival", "revision"], leaving))
         in_any_fit = scores.c.fit.in_(sa.select(fits.c.fit))  # this lets the key be used
         connection.execute(scores.delete().where(in_any_fit, scores.c.arrival.in_(arrivals)))
+        connection.execute(reports.delete().where(reports.c.arrival.in_(arrivals)))
         attachments.detach(connection, arrivals)
         for table in (aliases, tweets):
             connection.execute(table.delete().where(table.c.id.in_(some)))

@@ -13,6 +13,7 @@ from geosift_indexing.columns import Columns
 # Migrations are numbered from 1.
 REVISION = str(len(list(Path(__file__).with_name("migrations").glob("versions/*.py"))))
 metadata = sa.MetaData()
+_UNREAD = sa.text("urgency IS NULL")
 _ARRIVAL = sa.BigInteger().with_variant(
     sa.Integer, "sqlite"
 )  # there, only INTEGER is the row's own number
@@ -37,6 +38,7 @@ state = sa.Table(
     sa.Column("rescorings", sa.BigInteger, nullable=False),
     sa.Column("overhauls", sa.BigInteger, nullable=False),
     sa.Column("unerased", sa.BigInteger, nullable=False),
+    sa.Column("last_incident", sa.BigInteger, nullable=False),
 )
 
 tweets = sa.Table(
@@ -59,9 +61,11 @@ scores = sa.Table(
     metadata,
     sa.Column("fit", sa.BigInteger, primary_key=True),
     sa.Column("arrival", _ARRIVAL, primary_key=True),
-    sa.Column("fingerprint", sa.Double),  # the tweet's, so that filters need read only this table
+    sa.Column("fingerprint", sa.Double),  # these three are the tweet's, copied for filters
     sa.Column("is_retweet", sa.Double),
+    sa.Column("revision", sa.Double),
     *_columns(Scores),
+    sa.Index("ix_scores_unread", "fit", sqlite_where=_UNREAD, postgresql_where=_UNREAD),
     sqlite_with_rowid=False,
 )
 
@@ -130,4 +134,102 @@ filters = sa.Table(
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("conditions", sa.JSON, nullable=False),
+)
+
+sources = sa.Table(
+    "sources",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("cursor", sa.JSON, nullable=False),
+    sa.Column("health", sa.JSON, nullable=False),
+)
+
+# Servers that a command or a Python program named, which may therefore be private.
+trusted_servers = sa.Table("trusted_servers", metadata, sa.Column("url", sa.Text, primary_key=True))
+
+# `feeds.py` explains these two.
+feeds = sa.Table(
+    "feeds",
+    metadata,
+    sa.Column("feed", sa.BigInteger, primary_key=True),
+    sa.Column("subscription", sa.Text, nullable=False, unique=True),
+    sa.Column("last", sa.BigInteger, nullable=False),  # the number of its newest change
+    sa.Column("expired", sa.BigInteger, nullable=False),  # that of the last one dropped
+    sa.Column("used_at", sa.Double, nullable=False),
+)
+
+changes = sa.Table(
+    "changes",
+    metadata,
+    sa.Column("feed", sa.BigInteger, primary_key=True),
+    sa.Column("subject", sa.BigInteger, primary_key=True),  # an arrival, or an incident's number
+    sa.Column("number", sa.BigInteger, nullable=False),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("digest", sa.BigInteger),  # null once it has stopped passing
+    sa.Column("removed_at", sa.Double),
+    sa.Index("ix_changes_in_order", "feed", "number"),
+    sqlite_with_rowid=False,
+)
+
+alerts = sa.Table(
+    "alerts",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("rule", sa.JSON, nullable=False),
+    sa.Column("is_trusted", sa.Boolean, nullable=False),  # its target may be private
+    sa.Column("cursor", sa.Text),
+    sa.Column("last_sent_at", sa.Double),
+    sa.Column("last_error", sa.Text),
+)
+
+alerted = sa.Table(
+    "alerted",
+    metadata,
+    sa.Column("alert", sa.Text, primary_key=True),
+    sa.Column("subject", sa.BigInteger, primary_key=True),
+    sa.Column("level", sa.Double, nullable=False),  # how pressing it was then
+    sqlite_with_rowid=False,
+)
+
+# The tweets that belong to an incident. `incidents/grouping.py` explains the columns.
+reports = sa.Table(
+    "reports",
+    metadata,
+    sa.Column("arrival", _ARRIVAL, primary_key=True),
+    sa.Column("incident", sa.BigInteger, nullable=False, index=True),
+    sa.Column("anchor", sa.BigInteger, index=True),
+    sa.Column("place", sa.Text),
+    sa.Column("fingerprint", sa.BigInteger, nullable=False, index=True),
+    sa.Column("needs", sa.Integer, nullable=False),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Column("is_active", sa.Integer, nullable=False),
+    sa.Column("is_fixed", sa.Integer, nullable=False),  # a person put it there
+)
+
+IS_REPORT = (reports.c.arrival == scores.c.arrival) & (reports.c.is_active == 1)
+
+# Only those that a person has worked on have a row. `incidents/work.py` explains the columns.
+incidents = sa.Table(
+    "incidents",
+    metadata,
+    sa.Column("incident", sa.BigInteger, primary_key=True),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("assignee", sa.Text),
+    sa.Column("lat", sa.Double),
+    sa.Column("lon", sa.Double),
+    sa.Column("status_at", sa.Double),
+    sa.Column("known_up_to", sa.BigInteger, nullable=False),
+    sa.Column("times_reopened", sa.Integer, nullable=False),
+    sa.Column("merged_into", sa.BigInteger),
+)
+
+history = sa.Table(
+    "history",
+    metadata,
+    sa.Column("incident", sa.BigInteger, primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Column("author", sa.Text),
+    sa.Column("change", sa.JSON, nullable=False),
 )

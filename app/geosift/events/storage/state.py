@@ -5,7 +5,7 @@ from typing import Self
 
 import sqlalchemy as sa
 
-from geosift.events.definition import Definition
+from geosift.events.definition import FOLLOWING, Definition
 from geosift.events.storage.schema import state
 
 _LEAST_NEW_TWEETS, _LEAST_NEW_MARKS = 30, 25
@@ -22,6 +22,7 @@ class State:
     rescorings: int  # changes that need no relearning, such as new weather
     overhauls: int  # changes of the definition, and other calls for relearning
     unerased: int  # 0, or the revision of the last removal whose traces may be in models and files
+    last_incident: int  # the number of the newest
 
     @classmethod
     def read(cls, connection: sa.Connection) -> Self:
@@ -77,10 +78,10 @@ def read_definition(connection: sa.Connection) -> Definition:
 
 
 def put_definition(connection: sa.Connection, definition: Definition) -> bool:
-    """Returns whether it is a change."""
+    """Returns whether it changes the scores."""
     wanted = definition.model_dump(mode="json")
-    if wanted == connection.scalar(sa.select(state.c.definition)):
-        return False
+    before = connection.scalar(sa.select(state.c.definition)) or {}
     connection.execute(state.update().values(definition=wanted))
-    advance(connection, overhauls=1)
-    return True
+    is_change = any(before.get(name) != wanted[name] for name in wanted.keys() - FOLLOWING)
+    advance(connection, overhauls=int(is_change))
+    return is_change

@@ -1,11 +1,12 @@
 """Reading and writing an event's tweets and scores, inside the caller's transaction."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import orjson
 import sqlalchemy as sa
 
 from geosift.events.fit import Scores
@@ -13,11 +14,16 @@ from geosift.events.search import tokens
 from geosift.events.storage import copies
 from geosift.events.storage.schema import scores, state, tweets
 from geosift.events.storage.state import State, advance, next_revision
-from geosift.events.storage.statements import upsert
+from geosift.events.storage.statements import update_by, upsert
 from geosift.events.storage.words import index_words
 from geosift.relevance.batch import ADDED_LATER, Batch
+from geosift.relevance.tags import TAGS
+from geosift.relevance.text.tagger.tagger import Study
+from geosift.relevance.text.tagging import study_in
 from geosift.tweets.record import Tweet
 from geosift_indexing.columns import Ints
+
+type Said = Mapping[str, bool | None]
 
 CHUNK = 5_000
 TWEET_COLUMNS = [tweets.c[name] for name in Batch.kinds()]
@@ -28,6 +34,7 @@ class Stored:
     batch: Batch
     arrival: Ints
     fingerprint: Ints
+    revision: Ints
 
 
 def in_partitions(
@@ -91,28 +98,70 @@ def count_after(connection: sa.Connection, revision: int) -> int:
     return connection.execute(changed).scalar_one()
 
 
-def put_marks(connection: sa.Connection, marks: dict[str, bool | None]) -> list[str]:
-    """Returns the ids that the event does not hold."""
-    mark = tweets.update().values(revision=next_revision(connection))
-    labels = {key: None if related is None else float(related) for key, related in marks.items()}
-    missing = [
-        key
-        for key, label in labels.items()
-        if not connection.execute(mark.where(tweets.c.id == key).values(label=label)).rowcount
-    ]
-    advance(connection, new_marks=len(marks) - len(missing))
-    return missing
+def put_marks(connection: sa.Connection, marks: Mapping[str, Said]) -> list[str]:
+    """By tweet, then by rater. Most raters decide a tweet's label; in a tie, it is related."""
+
+    def label(said: Said) -> dict[str, Any]:
+        return {"label": float(2 * sum(map(bool, said.values())) >= len(said)) if said else None}
+
+    return _lay_over(connection, tweets.c.marks, marks, label)
+
+
+def put_corrections(connection: sa.Connection, corrections: Mapping[str, Said]) -> list[str]:
+    """By tweet, then by tag."""
+    return _lay_over(connection, tweets.c.corrections, corrections, lambda _: {})
+
+
+def _lay_over(
+    connection: sa.Connection,
+    column: sa.Column[Any],
+    given: Mapping[str, Said],
+    derived: Callable[[Said], dict[str, Any]],
+) -> list[str]:
+    """Over what was said before; None takes it back. Returns the ids that the event lacks."""
+    revision, rows = next_revision(connection), []
+    for some in itertools.batched(given, CHUNK):
+        query = sa.select(tweets.c.id, column).where(tweets.c.id.in_(some))
+        for key, before in connection.execute(query):
+            said = orjson.loads(before or "{}") | dict(given[key])
+            said = {name: holds for name, holds in said.items() if holds is not None}
+            text = orjson.dumps(said).decode() if said else None
+            rows.append({"id": key, column.name: text, "revision": revision} | derived(said))
+    update_by(connection, tweets, "id", rows)
+    advance(connection, new_marks=len(rows))
+    found = {row["id"] for row in rows}
+    return [key for key in given if key not in found]
+
+
+def arrivals_with_chance(
+    connection: sa.Connection, fit: int, tags: Sequence[str], least: float
+) -> Ints:
+    """Of any of these tags. Where a chance is not known, having the tag counts."""
+    has = (
+        sa.func.coalesce(
+            scores.c[tag.chance_field], sa.cast(scores.c.tags, sa.Integer) // tag.bit % 2
+        )
+        >= least
+        for tag in TAGS
+        if tag.name in tags
+    )
+    query = sa.select(scores.c.arrival).where(scores.c.fit == fit, sa.or_(*has))
+    return np.array(connection.scalars(query).all(), int)
 
 
 def put_scores(connection: sa.Connection, fit: int, stored: Stored, values: Scores) -> None:
     keys = {"fit": [fit] * len(values), "arrival": stored.arrival}
-    copied = {"fingerprint": stored.fingerprint, "is_retweet": stored.batch.is_retweet}
+    copied = {
+        "fingerprint": stored.fingerprint,
+        "is_retweet": stored.batch.is_retweet,
+        "revision": stored.revision,
+    }
     upsert(connection, scores, list(keys), keys | copied | vars(values))
 
 
 def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[Stored]:
     """In chunks."""
-    query = sa.select(tweets.c.arrival, tweets.c.fingerprint, *TWEET_COLUMNS)
+    query = sa.select(tweets.c.arrival, tweets.c.fingerprint, tweets.c.revision, *TWEET_COLUMNS)
     query = (
         query.where(tweets.c.revision > after_revision)
         if after_revision
@@ -120,7 +169,7 @@ def read_tweets(connection: sa.Connection, after_revision: int = 0) -> Iterator[
     )
     for rows in in_partitions(connection, query):
         yield Stored(
-            Batch.from_rows([row[2:] for row in rows]), *np.array([row[:2] for row in rows]).T
+            Batch.from_rows([row[3:] for row in rows]), *np.array([row[:3] for row in rows]).T
         )
 
 
@@ -137,6 +186,12 @@ def read_scores(
         .order_by(scores.c.arrival)
     ).all()
     return Scores.from_rows(rows) if len(rows) == len(stored.arrival) else None
+
+
+def read_studies(connection: sa.Connection, fit: int, stored: Stored) -> list[Study]:
+    among = scores.c.arrival.between(int(stored.arrival.min()), int(stored.arrival.max()))
+    query = sa.select(scores.c.study).where(scores.c.fit == fit, among, scores.c.study.is_not(None))
+    return list(map(study_in, connection.scalars(query)))
 
 
 def all_of(chunks: Sequence[Stored]) -> Batch:

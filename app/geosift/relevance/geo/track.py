@@ -34,6 +34,7 @@ class Fix(BaseModel):
     wind_mph: float | None = Field(None, ge=0, le=300)
     pressure_mb: Millibars | None = None
     radii_km: list[float] = Field([0] * 12, description="Of 34, 50 and 64 knots: NE, SE, SW, NW.")
+    is_forecast: bool = False
 
 
 def with_radii(fixes: Sequence[Fix]) -> list[Fix]:

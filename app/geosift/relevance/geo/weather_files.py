@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BeforeValidator, Field
 
 from geosift.errors import InvalidInputError
 from geosift.relevance.geo import station_list
-from geosift.relevance.geo.formats import global_hourly, iem_asos, isd_lite, lcd
+from geosift.relevance.geo.formats import ghcnh, global_hourly, iem_asos, isd_lite, lcd
 from geosift.relevance.geo.station_list import StationList, airport_at
 from geosift.relevance.geo.units import (
     RAIN_COLUMNS,
@@ -36,16 +36,18 @@ PLACE_AND_TIME = {
     "lat": TWEETS.aliases["lat"],
     "lon": TWEETS.aliases["lon"],
 }
-_TABLES = (global_hourly, lcd, iem_asos)
+_TABLES = (ghcnh, global_hourly, lcd, iem_asos)
 _LAYOUT = Layout(
     PLACE_AND_TIME
     | {"station": station_list.NAMES}
     | WIND_COLUMNS
     | RAIN_COLUMNS
     | {name: aliases for form in _TABLES for name, aliases in form.COLUMNS.items()},
-    ("time",),
+    ("time", *ghcnh.COLUMNS),
 )
-_MARKS = {"wnd": global_hourly, "lcd_wind": lcd} | dict.fromkeys(iem_asos.COLUMNS, iem_asos)
+_MARKS = {"wnd": global_hourly, "lcd_wind": lcd} | {
+    name: form for form in (ghcnh, iem_asos) for name in form.COLUMNS
+}
 
 
 def _pair(value: object) -> object:

@@ -22,6 +22,6 @@ ADVICE = {
     Problem.MISSING: "not found",
     Problem.UNREACHABLE: "at a host that did not deliver",
     Problem.TOO_LARGE: "over GEOSIFT_MAX_IMAGE_MB or GEOSIFT_MAX_IMAGE_MEGAPIXELS",
-    Problem.BROKEN: "damaged, or not JPEG, PNG, WebP, GIF, AVIF, TIFF or BMP",
+    Problem.BROKEN: "damaged, or not JPEG, PNG, WebP, GIF, AVIF, HEIC, TIFF or BMP",
     Problem.NO_MODEL: "not scored, since the model could not be loaded",
 }

@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 
 from geosift.relevance.image.problems import Problem
@@ -10,8 +11,9 @@ from geosift.settings import Settings
 
 type Picture = bytes | Problem  # a JPEG thumbnail, or why there is none
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "TIFF", "BMP")
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF", "TIFF", "BMP")
 _SIDE = 512
+register_heif_opener()  # the HEIC photos of phones
 Image.MAX_IMAGE_PIXELS = None  # the limit is a setting, checked below
 
 

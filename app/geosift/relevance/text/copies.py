@@ -7,8 +7,6 @@ from typing import Self
 import regex
 from xxhash import xxh3_64_intdigest
 
-from geosift.relevance.tags import BITS
-from geosift.relevance.text.tagging import tags_of
 from geosift.tweets.spelling import folded
 
 _RETWEET = re.compile(r"rt @([\w.@-]*\w):? ?")
@@ -19,6 +17,7 @@ _TRIMMINGS = re.compile(
 )
 _WORD = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|we|us|our|estamos|estoy|mi|nuestr[oa]s?)\b")
+_DISTRESS = re.compile(r"help|rescu|trap|stuck|strand|need|\bsos\b|ayud|auxilio|atrapad|socorro")
 _ADDRESS = re.compile(r"\d(?: \w+){1,3} (?:st|street|rd|road|ave|avenue|dr|drive|ln|lane|blvd)\b")
 _SHORT_WORDS, _OPENING_CHARS = 8, 40
 
@@ -55,7 +54,7 @@ class Wording:
         if self.words.count(" ") + 1 < _SHORT_WORDS:
             return True
         is_own = _FIRST_PERSON.search(self.words) and not _ADDRESS.search(self.words)
-        return bool(is_own and tags_of([self.words])[0] & BITS["help"])
+        return bool(is_own and _DISTRESS.search(self.words))
 
 
 def _hash(*parts: str) -> int:

@@ -9,7 +9,8 @@ from typing import Any
 from geosift.errors import InvalidInputError
 from geosift.tweets import formulas
 from geosift.tweets.columns import Layout
-from geosift.tweets.containers.header import MAX_TITLE_LINES, names_of, numbered
+from geosift.tweets.containers.header import MAX_TITLE_LINES, guess_header, names_of, numbered
+from geosift.tweets.guessing import is_prose
 from geosift.tweets.rows import WRONG_ENCODING, Row, is_undecoded
 
 _DELIMITERS = ",;\t|"
@@ -34,7 +35,15 @@ def read_delimited(
     lines: Iterator[str], layout: Layout, look_ahead: int = MAX_TITLE_LINES
 ) -> Iterator[Row]:
     above, dialect, header = _find_header(itertools.islice(lines, look_ahead), layout)
-    feed, number = _Lines(lines), len(above)
+    feed = _Lines(lines)
+    if not header and (guessed := _guess_header(above, layout)):
+        dialect, header, count = guessed
+        feed.again.extend(above[count:])
+        above = above[:count]
+    if not header and _are_posts(above, layout):
+        yield from _posts(itertools.chain(above, lines))
+        return
+    number = len(above)
     if header:
         names = names_of(header, layout, f"line {number}")
     else:
@@ -106,15 +115,67 @@ def _find_header(lines: Iterator[str], layout: Layout) -> tuple[list[str], Diale
     return seen, {}, []
 
 
+def first_rows(head: list[str]) -> list[list[str]]:
+    """Cut by whichever delimiter gives the first most cells."""
+    return max((table for _, table in _tables(head)), key=lambda table: len(table[0]))
+
+
+def _tables(head: list[str]) -> Iterator[tuple[Dialect, list[list[str]]]]:
+    for delimiter in _DELIMITERS:
+        text = (line[: csv.field_size_limit() // MAX_TITLE_LINES] for line in head)
+        yield {"delimiter": delimiter}, list(csv.reader(text, delimiter=delimiter))
+
+
+def _guess_header(head: list[str], layout: Layout) -> tuple[Dialect, list[str], int] | None:
+    """Its dialect, its cells, and how many lines it ends."""
+    found = [
+        (dialect, table[at], at + 1)
+        for dialect, table in _tables(head)
+        if _is_table(table) and (at := guess_header(table, layout)) is not None
+    ]
+    return max(found, key=lambda each: len(each[1]), default=None)
+
+
+def _is_table(table: list[list[str]]) -> bool:
+    """Sentences have commas too, but a space follows those."""
+    rows = [cells for cells in table if len(cells) > 1]
+    widths = Counter(map(len, rows))
+    is_even = widths and max(widths.values()) >= max(0.6 * sum(map(any, table)), 2)
+    return bool(is_even) and not all(
+        cells[-1].startswith(" ") and not cells[0].isdecimal() for cells in rows
+    )
+
+
+def _are_posts(head: list[str], layout: Layout) -> bool:
+    lines = [line.strip() for line in head if line.strip()]
+    is_text = not any("\0" in line or line.startswith("<") for line in lines)
+    return (
+        layout.takes_lines
+        and not layout.chosen
+        and is_text
+        and is_prose(lines)
+        and not any(_is_table(table) for _, table in _tables(head))
+    )
+
+
+def _posts(lines: Iterator[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, start=1):
+        if text := line.strip():
+            yield Row(
+                f"line {number}",
+                {"text": text},
+                error=WRONG_ENCODING if is_undecoded(text) else None,
+            )
+
+
 def _without_header(head: list[str], layout: Layout) -> tuple[Dialect, int]:
     """The delimiter that cuts the most lines into the same number of cells, and that number."""
     first = next((line.strip() for line in head if line.strip()), "")
     if "\0" in first[:200] or is_undecoded(first):
         raise InvalidInputError(f"not a kind of file that can be read, or it {WRONG_ENCODING}")
     options = []
-    for delimiter in _DELIMITERS if layout.is_positional else ():
-        text = (line[: csv.field_size_limit() // MAX_TITLE_LINES] for line in head)
-        widths = Counter(len(cells) for cells in csv.reader(text, delimiter=delimiter) if cells)
+    for dialect, table in _tables(head) if layout.is_positional else ():
+        widths, delimiter = Counter(len(cells) for cells in table if cells), dialect["delimiter"]
         options += [(width > 1, count, width, delimiter) for width, count in widths.items()]
     options = [option for option in options if layout.is_header(numbered(option[2]))]
     if not options:

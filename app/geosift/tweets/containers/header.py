@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from geosift.errors import InvalidInputError
 from geosift.tweets import formulas
 from geosift.tweets.columns import Layout
+from geosift.tweets.guessing import are_names, cells_of, is_prose, text_columns
 
 MAX_TITLE_LINES = 30
 
@@ -26,3 +27,19 @@ def names_of(header: Sequence[str], layout: Layout, where: str) -> list[str]:
 def numbered(width: int) -> list[str]:
     """The names of the columns of a table that has no header."""
     return [str(position) for position in range(1, width + 1)]
+
+
+def guess_header(table: Sequence[Sequence[str]], layout: Layout) -> int | None:
+    """For a table whose names are all unknown: the row that has names above some long text."""
+    widths = Counter(len(cells) for cells in table if any(cells))
+    if not layout.is_of_posts or "text" in layout.chosen or not widths:
+        return None
+    [(width, _)] = widths.most_common(1)
+    for at, names in enumerate(table):
+        if len(names) >= width and sum(map(bool, names)) > max(width / 2, 1):
+            below = cells_of([dict(zip(names, cells, strict=False)) for cells in table[at + 1 :]])
+            is_header = are_names(names) and not any(
+                is_prose([name]) and name in text_columns(below) for name in names
+            )
+            return at if is_header and text_columns(below) and layout.has_chosen(names) else None
+    return None

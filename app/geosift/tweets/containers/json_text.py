@@ -13,12 +13,15 @@ from geosift.tweets.networks import envelopes
 from geosift.tweets.rows import WRONG_ENCODING, CutShortError, Row, check_size, is_undecoded
 
 # An account archive is JSON behind an assignment.
-OPENS_JSON = re.compile(r"\s*(window\.YTD\.|\{|\[\s*([\[\]{]|$))")
+OPENS_JSON = re.compile(r"\s*(window\.YTD\.|Grailbird\.data\.|\{|\[\s*([\[\]{]|$))")
 WHOLE_LINE = re.compile(r"\x1e?(\{.*\}|\[\s*\{.*\]),?\s*")
 
 _DECODER = json.JSONDecoder(strict=False)  # tweets hold raw tabs and line breaks
-_GAP = re.compile(r"[\s\ufeff]*(?:window\.YTD\.[\w.]+ *=\s*)?")
-_COLLECTION = re.compile(r'\{\s*"type"\s*:\s*"FeatureCollection"')
+_GAP = re.compile(r"[\s\ufeff]*(?:(?:window\.YTD|Grailbird\.data)\.[\w.]+ *=\s*)?")
+# GeoJSON's, or a Telegram chat.
+_COLLECTION = re.compile(
+    r'\{\s*("name"\s*:\s*"[^"]*",\s*)?"type"\s*:\s*"(FeatureCollection|\w+_(chat|channel|\w*group))"'
+)
 _CHARS_AT_ONCE, _LONGEST_WORD = 2**16, 64
 _TOO_DEEP = "the JSON is nested deeper than GEOSIFT_MAX_NESTING, or holds a vast number"
 
@@ -57,19 +60,26 @@ def _values(line: str) -> Iterator[Any]:
 
 
 def read_json_document(pieces: Iterator[str], limits: Settings) -> Iterator[Row]:
-    """Arrays and GeoJSON collections are taken an item at a time, in flat memory."""
+    """Arrays and collections are taken an item at a time, in flat memory."""
     text, number = _Text(pieces, limits), 0
     while opening := text.peek():
         if opening == "[":
             yield from _items(text)
         elif text.is_at(_COLLECTION):
+            chat = None
             for _ in text.parts("}"):
                 key = text.value()
                 text.take(":")
                 if key == "features" and text.peek() == "[":
                     yield from _items(text)
+                elif key == "messages" and text.peek() == "[":
+                    for count, _ in enumerate(text.parts("]"), start=1):
+                        yield from envelopes.rows_in(
+                            {"id": chat, "messages": [text.value()]}, f"message {count}"
+                        )
                 else:
-                    text.value()
+                    value = text.value()
+                    chat = value if key == "id" else chat
         else:
             number += 1
             yield from envelopes.rows_in(text.value(), f"object {number}")

@@ -9,7 +9,7 @@ from typing import IO, Any
 from geosift.errors import InvalidInputError
 from geosift.tweets import formulas
 from geosift.tweets.columns import Layout
-from geosift.tweets.containers.header import MAX_TITLE_LINES, names_of, numbered
+from geosift.tweets.containers.header import MAX_TITLE_LINES, guess_header, names_of, numbered
 from geosift.tweets.rows import Row
 
 
@@ -19,14 +19,16 @@ def read_workbook(file: IO[bytes], layout: Layout) -> Iterator[Row]:
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it does not keep
     first_lines, has_table = [], False
     try:
-        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state != "visible":
-                continue
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in sheets:
             sheet.reset_dimensions()  # some programs state them wrongly
             lines = enumerate(map(_cells, sheet.iter_rows(values_only=True)), start=1)
             head = list(itertools.islice(lines, MAX_TITLE_LINES))
             first_lines += [", ".join(map(str, cells)) for _, cells in head if any(cells)]
-            has_table |= yield from _rows(sheet.title, head, lines, layout)
+            has_table |= yield from _rows(
+                sheet.title, head, lines, layout, is_alone=len(sheets) == 1
+            )
     except InvalidInputError:
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each fail in their own way
@@ -40,12 +42,14 @@ def _rows(
     head: list[tuple[int, list[Any]]],
     rest: Iterator[tuple[int, list[Any]]],
     layout: Layout,
+    is_alone: bool,
 ) -> Generator[Row, None, bool]:
-    """Returns whether the sheet has the table."""
-    for start, header in head:
-        if layout.is_header(list(map(str, header)), is_first=start == 1):
-            names = names_of(list(map(str, header)), layout, f"sheet {sheet!r}, row {start}")
-            break
+    """Returns whether the sheet has the table. One of several may hold mere notes."""
+    table = [list(map(str, cells)) for _, cells in head]
+    named = (at for at, cells in enumerate(table) if layout.is_header(cells, is_first=at == 0))
+    if (at := next(named, guess_header(table, layout) if is_alone else None)) is not None:
+        start, header = head[at]
+        names = names_of(table[at], layout, f"sheet {sheet!r}, row {start}")
     else:
         start, header = 0, []
         names = numbered(max((len(cells) for _, cells in head), default=0))

@@ -18,6 +18,7 @@ _ACCOUNT = {
     "account_created_at": "created_at",
 }
 _NOT_PUBLIC = ("private", "direct")
+_HIDDEN = -1  # a count that the account does not show
 _SERVER = re.compile(r"https?://([^/]+)")
 
 
@@ -29,6 +30,7 @@ def fields_of(status: Json) -> Json:
     parts = shown.get("spoiler_text"), without_tags(str(shown.get("content") or ""))
     text = "\n\n".join(part for part in parts if part and isinstance(part, str))
     fields = {field: dig(status, "account", name) for field, name in _ACCOUNT.items()}
+    fields = {field: value for field, value in fields.items() if value != _HIDDEN}
     fields |= {"id": key, "user": author, "user_id": author}
     fields |= known({"alias": alias_of(status["id"]) if status.get("id") else None})
     fields["images"] = [

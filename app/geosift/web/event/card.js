@@ -3,8 +3,11 @@
 import { pictureOf, request } from "../api.js";
 import { button, fill, h, meter } from "../dom.js";
 import * as format from "../format.js";
-import { badges, pictureChances } from "../tags.js";
+import { byline, words } from "../post.js";
+import { update } from "../state.js";
+import { badges, pictureChances, TAGS, urgency } from "../tags.js";
 import { whereabouts } from "../whereabouts.js";
+import { plain } from "../wording.js";
 
 const WHY = {
   no_track: "The event has no storm track.",
@@ -28,20 +31,30 @@ export function card(tweet, path, settings, actions) {
       ariaPressed: tweet.label === related,
       name: `mark-${related}`,
     });
+  const tag = (name) =>
+    button(
+      [h(`i.dot.tag-${name}`), name],
+      () => actions.correct({ [name]: !tweet.tags.includes(name) }),
+      {
+        ariaPressed: tweet.tags.includes(name),
+        name: `tag-${name}`,
+        title: `${format.percent(tweet[`${name}_chance`] ?? 0)} likely`,
+      },
+    );
   return [
     button("← All tweets", actions.close, { className: "back", name: "back" }),
-    h(
-      "p.byline",
-      {},
-      h("b", {}, format.author(tweet)),
-      h("time", {}, format.fullTime(tweet.created_at)),
-    ),
-    h("p.text", { dir: "auto" }, format.text(tweet.text)),
+    byline(tweet, format.fullTime),
+    words(tweet, "p"),
     tweet.images.map((_, number) => picture(`${path}/images/${number}`, tweet)),
     h(
       "p.traits",
       {},
+      urgency(tweet),
       badges(tweet.tags),
+      tweet.incident &&
+        button(`Incident ${tweet.incident}`, () =>
+          update({ view: "incidents", incident: tweet.incident }, { step: true }),
+        ),
       tweet.automated && h("span.badge", {}, "automated"),
       tweet.duplicate_of && button("See the original", () => actions.open(tweet.duplicate_of)),
     ),
@@ -52,6 +65,10 @@ export function card(tweet, path, settings, actions) {
         mark("Related", true),
         mark("Not related", false),
       ),
+    settings.may_write && [
+      h("h2", {}, "Correct its tags"),
+      h("div.chips", { role: "group", ariaLabel: "Correct its tags" }, TAGS.map(tag)),
+    ],
     h("h2", {}, "Where"),
     tweet.mention &&
       h("p", {}, `It names the ${tweet.mention_kind} `, h("b", {}, format.text(tweet.mention))),
@@ -98,7 +115,7 @@ function picture(path, { image_score }) {
       .then((reply) => reply.blob())
       .then(
         (blob) => fill(holder, pictureOf(blob, "The tweet's picture")),
-        (error) => fill(holder, h("p.quiet", {}, format.capital(error.message))),
+        (error) => fill(holder, h("p.quiet", {}, plain(error.message))),
       );
   }
   return holder;

@@ -6,7 +6,7 @@ export const SCORES = ["geo", "text", "user", "image"];
 const NAMES = [
   ...SCORES.map((score) => `min_${score}`),
   ...["tag", "q", "bbox", "near", "within_km", "since", "until"],
-  ...["location_source", "automated", "duplicates"],
+  ...["location_source", "automated", "duplicates", "min_urgency", "min_chance"],
 ];
 export const CLEARED = Object.fromEntries(NAMES.map((name) => [name, null]));
 

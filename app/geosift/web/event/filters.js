@@ -1,7 +1,8 @@
 // The panel of filters.
 
-import { $, bars, button, fill, h, reporting } from "../dom.js";
+import { $, bars, button, fill, h } from "../dom.js";
 import * as format from "../format.js";
+import { reporting } from "../messages.js";
 import { TAGS } from "../tags.js";
 import { SCORES } from "./conditions.js";
 
@@ -45,14 +46,14 @@ export class Filters {
     $("no-automated").onchange = ({ target }) => edit({ automated: target.checked ? false : null });
     $("near-here").onclick = () =>
       conditions.all.near ? edit({ near: null, within_km: null }) : this.near(centre());
-    $("near-me").onclick = reporting(async () => this.near(await myPosition()));
+    $("near-me").onclick = reporting("position", async () => this.near(await myPosition()));
     $("within").onchange = ({ target }) =>
       conditions.all.near &&
       target.value &&
       target.reportValidity() &&
       edit({ within_km: target.value });
     $("within").value = DEFAULT_KM;
-    $("save").onsubmit = reporting(async (submit) => {
+    $("save").onsubmit = reporting("save", async (submit) => {
       submit.preventDefault();
       await save(new FormData(submit.target).get("name"));
       submit.target.reset();
@@ -82,7 +83,7 @@ export class Filters {
     for (const chip of $("saved").children) {
       const isChosen = chip.value
         ? chip.value === this.#conditions.name
-        : !Object.keys(given).length;
+        : !this.#conditions.name && !Object.keys(given).length;
       chip.ariaPressed = isChosen;
     }
     for (const [score, { input, output }] of Object.entries(this.#sliders)) {
@@ -146,7 +147,9 @@ export class Filters {
   #tag(tag) {
     const toggle = () => {
       const chosen = TAGS.filter((each) => this.#chosenTags().includes(each) !== (each === tag));
-      this.#conditions.edit({ tag: chosen.join() || null });
+      this.#conditions.edit(
+        chosen.length ? { tag: chosen.join() } : { tag: null, min_chance: null },
+      );
     };
     this.#tags[tag] = button([h(`i.dot.tag-${tag}`), tag, h("small")], toggle);
     return this.#tags[tag];

@@ -1,9 +1,14 @@
 // The list of passing tweets, with or without a position.
 
-import { $, button, fill, h, reporting } from "../dom.js";
+import { $, button, fill, h } from "../dom.js";
 import * as format from "../format.js";
+import { reporting } from "../messages.js";
+import { byline, words } from "../post.js";
 import { state, update } from "../state.js";
 import { badges } from "../tags.js";
+import { conditionsIn, nameOf, plain } from "../wording.js";
+
+const NEWCOMERS = 200; // that may have pushed a listed tweet down
 
 // Conditions that are easily overlooked, or have no control of their own, and what clears each.
 const LIMITS = {
@@ -11,12 +16,19 @@ const LIMITS = {
     `Within ${format.km(+within_km)} of the pin`,
     { near: null, within_km: null },
   ],
+  min_urgency: ({ min_urgency }) => [`Urgency ${min_urgency} or more`, { min_urgency: null }],
+  min_chance: ({ min_chance }) => [
+    `At least ${format.percent(min_chance)} likely`,
+    { min_chance: null },
+  ],
   bbox: () => ["Inside a box", { bbox: null }],
   location_source: ({ location_source }) => [
     `Position: ${location_source}`,
     { location_source: null },
   ],
 };
+
+const DROPPED_WITH = { near: { within_km: null }, tag: { min_chance: null } };
 
 export class List {
   #actions;
@@ -27,9 +39,9 @@ export class List {
     this.#actions = actions;
     $("sort").onchange = ({ target }) => update({ sort: target.value });
     $("fresh").onclick = () => this.show(this.#waiting);
-    $("more").onclick = reporting(async () => {
+    $("more").onclick = reporting("more", async () => {
       const cursor = this.#next;
-      const page = await actions.page(cursor).catch((error) => {
+      const page = await actions.page({ cursor }).catch((error) => {
         if (error.status !== 409) throw error;
         return actions.page().then((first) => this.show(first)); // it has been rescored
       });
@@ -49,7 +61,14 @@ export class List {
     $("scroller").scrollTop = 0;
     this.#append(page);
     $("nothing").hidden = page.total > 0;
-    $("nothing").textContent = page.hint ?? "";
+    const drop = (name) =>
+      button(`Drop ${nameOf(name)}`, () =>
+        this.#actions.edit({ [name]: null, ...DROPPED_WITH[name] }),
+      );
+    fill(
+      $("nothing"),
+      page.hint && [h("span", {}, plain(page.hint)), conditionsIn(page.hint).map(drop)],
+    );
     if (focused) this.focus(focused);
   }
 
@@ -58,6 +77,16 @@ export class List {
     if ($("scroller").scrollTop < 20) return this.show(page);
     this.#waiting = page;
     $("fresh").hidden = false;
+  }
+
+  // One's own change shows at once, and moves nothing else.
+  async amend(tweet) {
+    const limit = $("list").children.length + NEWCOMERS;
+    const { tweets } = await this.#actions.page({ limit });
+    const item = this.#button(tweet.id);
+    if (!item) return;
+    if (tweets.some(({ id }) => id === tweet.id)) fill(item, summary(tweet));
+    else item.parentNode.remove();
   }
 
   showLimits(given) {
@@ -75,9 +104,11 @@ export class List {
   }
 
   focus(id) {
-    [...$("list").querySelectorAll("button")]
-      .find((item) => item.value === id)
-      ?.focus({ preventScroll: true });
+    this.#button(id)?.focus({ preventScroll: true });
+  }
+
+  #button(id) {
+    return [...$("list").querySelectorAll("button")].find((item) => item.value === id);
   }
 
   #append({ tweets, next }) {
@@ -96,13 +127,8 @@ export class List {
 }
 
 const summary = (tweet) => [
-  h(
-    "span.byline",
-    {},
-    h("b", {}, format.author(tweet)),
-    h("time", {}, format.time(tweet.created_at)),
-  ),
-  h("span.text", { dir: "auto" }, format.text(tweet.text)),
+  byline(tweet),
+  words(tweet),
   h(
     "span.traits",
     {},

@@ -7,7 +7,7 @@ import { TAGS } from "../tags.js";
 
 const SAME_SPOT_KM = 0.01;
 const RADIUS = {
-  color: "#334155",
+  color: "#64748b",
   weight: 1,
   dashArray: "4 4",
   fillOpacity: 0.05,
@@ -46,6 +46,14 @@ export class Marks {
 
   showChosen(tweet) {
     const layer = this.#layers.chosen.clearLayers();
+    if (tweet?.mention_lat != null) {
+      const named = {
+        lat: tweet.mention_lat,
+        lon: tweet.mention_lon,
+        radius_km: tweet.mention_radius_km,
+      };
+      this.#radius(named).setStyle({ color: "#b45309", weight: 2 }).addTo(layer);
+    }
     if (tweet?.lat == null) return;
     if (tweet.radius_km) this.#radius(tweet).setStyle({ weight: 2 }).addTo(layer);
     marker(this.#base.at(tweet), h("span.halo"), { interactive: false, zIndexOffset: 1000 }).addTo(

@@ -4,7 +4,7 @@ import { marker, unwrapped } from "../basemap.js";
 import { $, h } from "../dom.js";
 import * as format from "../format.js";
 
-const COLOUR = "#7e22ce";
+const COLOUR = "#9333ea";
 const STALE_MS = 12 * 3_600_000; // a live track runs some hours behind the tweets
 
 export class Storm {
@@ -28,7 +28,11 @@ export class Storm {
       lon: points[at][1],
     }));
     this.#track.clearLayers();
-    L.polyline(points, { color: COLOUR, weight: 2.5, opacity: 0.8, interactive: false }).addTo(
+    $("storm-legend").hidden = !fixes.length;
+    const observed = fixes.filter((fix) => !fix.is_forecast).length;
+    const line = { color: COLOUR, weight: 2.5, opacity: 0.8, interactive: false };
+    L.polyline(points.slice(0, observed), line).addTo(this.#track);
+    L.polyline(points.slice(Math.max(observed - 1, 0)), { ...line, dashArray: "6 8" }).addTo(
       this.#track,
     );
     for (const fix of this.#fixes) {
@@ -76,5 +80,7 @@ export class Storm {
   }
 }
 
-const describe = ({ time, wind_mph }) =>
-  format.time(time) + (wind_mph ? `, ${Math.round(wind_mph)} mph` : "");
+const describe = ({ time, wind_mph, is_forecast }) =>
+  (is_forecast ? "Forecast for " : "") +
+  format.time(time) +
+  (wind_mph ? `, ${Math.round(wind_mph)} mph` : "");

@@ -1,12 +1,14 @@
-// The event view: asks the API for whatever the state calls for, and hands it to the parts.
+// The view of an event's posts: asks for whatever the state calls for, and hands it to the parts.
 
+import { Answers } from "../answers.js";
 import { download, get, query, send } from "../api.js";
 import { BaseMap } from "../basemap.js";
-import { $, fill, h, inTurn, reporting, showProblem } from "../dom.js";
+import { $, button, fill, h } from "../dom.js";
 import * as format from "../format.js";
+import { inTurn, reporting, say, unsay } from "../messages.js";
 import { state, update } from "../state.js";
-import { card } from "./card.js";
-import { CLEARED, Conditions } from "./conditions.js";
+import { Chosen } from "./chosen.js";
+import { Conditions } from "./conditions.js";
 import { Filters } from "./filters.js";
 import { List } from "./list.js";
 import { Marks } from "./marks.js";
@@ -16,28 +18,20 @@ import { Timeline } from "./timeline.js";
 const PAGE = 40;
 
 export class EventView {
+  needsEvent = true;
   #conditions = new Conditions();
-  #events = null;
+  #answers = new Answers();
   #name = null;
-  #revision = "";
-  #asked = {}; // by part: the question that it last showed the answer to, and that answer
   #isShown = false;
-  #tweet = null;
-  #refresh = inTurn(() => this.#catchUp());
+  #refresh = inTurn("posts", () => this.#catchUp());
 
-  constructor(settings) {
-    this.settings = settings;
+  constructor(settings, session) {
+    Object.assign(this, { settings, session });
     this.base = new BaseMap($("event-map"), settings, "map");
     const open = (tweet) => update({ tweet }, { step: true });
     const near = (...place) => {
       update({ tweet: null });
       this.filters.near(...place);
-    };
-    this.actions = {
-      open,
-      near,
-      close: () => open(null),
-      mark: reporting((related) => this.#mark(related)),
     };
     this.filters = new Filters(this.#conditions, {
       centre: () => {
@@ -49,24 +43,19 @@ export class EventView {
     this.timeline = new Timeline(this.#conditions, this.#refresh);
     this.list = new List({
       open,
-      page: (cursor) => this.#page(cursor),
+      page: (more) => this.#page(more),
       edit: (to) => this.#conditions.edit(to),
     });
-    this.marks = new Marks(this.base, this.actions);
+    this.marks = new Marks(this.base, { open, near });
     this.storm = new Storm(this.base.map);
+    this.chosen = new Chosen(this, { open, near, close: () => open(null) });
 
-    $("save").hidden = !settings.may_write;
-    $("event").onchange = ({ target }) =>
-      update(
-        { ...CLEARED, event: target.value, filter: null, tweet: null, map: null },
-        { step: true },
-      );
-    for (const each of document.querySelectorAll(".exports button")) {
-      const { format: form } = each.dataset;
-      each.onclick = reporting(() =>
-        download(`${this.#name}.${form}`, this.#path("tweets"), {
+    for (const each of $("event-view").querySelectorAll("[data-format]")) {
+      const form = { format: each.dataset.format };
+      each.onclick = reporting("export", () =>
+        download(`${this.#name}.${form.format}`, session.path("tweets"), {
           ...this.#listing(),
-          format: form,
+          ...form,
         }),
       );
     }
@@ -83,26 +72,10 @@ export class EventView {
   }
 
   hide() {
-    this.#isShown = false;
+    if (!this.#isShown) return;
+    [this.#isShown, this.#name] = [false, null];
     this.timeline.stop();
-    $("event-view").hidden = $("no-events").hidden = true;
-  }
-
-  async poll() {
-    try {
-      if (this.#name) this.#revision = (await get(this.#path("revision"))).revision;
-      else this.#events = null;
-      this.#showLink(true);
-    } catch (error) {
-      if (error.status !== 404) return this.#showLink(false);
-      this.#events = this.#name = null;
-    }
-    await this.#refresh();
-  }
-
-  #showLink(isLive) {
-    $("live").textContent = isLive ? "Live" : "No connection; this may be out of date";
-    $("live").classList.toggle("lost", !isLive);
+    for (const action of ["posts", "filter", "tweet"]) unsay(action);
   }
 
   #showState() {
@@ -112,9 +85,12 @@ export class EventView {
   }
 
   async #catchUp() {
-    if (!this.#isShown || !(await this.#openEvent())) return;
-    const { since, until, tag, ...others } = this.#conditions.all;
-    const all = this.#conditions.all;
+    if (!this.#isShown || !(await this.#openFilter())) return;
+    const [all, ask] = [
+      this.#conditions.all,
+      (route) => (given) => get(this.session.path(route), given),
+    ];
+    const { since, until, tag, min_chance, ...others } = all;
     await this.#placeMap(all);
     this.marks.showArea(all);
 
@@ -122,96 +98,65 @@ export class EventView {
     const pending = new Map();
     const summary = (given) => {
       const key = String(query(Object.fromEntries(Object.entries(given).sort())));
-      return pending.get(key) ?? pending.set(key, get(this.#path("summary"), given)).get(key);
+      return pending.get(key) ?? pending.set(key, ask("summary")(given)).get(key);
     };
+    const counts = () => Promise.all([summary(all), summary({ ...others, since, until })]);
     const view = { ...all, view: this.base.box(0.1), zoom: this.base.map.getZoom() };
+    const { chosen, list, storm, timeline } = this;
     await Promise.all([
-      this.#part(
-        "counts",
-        all,
-        () => Promise.all([summary(all), summary({ ...others, since, until })]),
-        ([passing, untagged]) => this.#showCounts(passing, untagged.tags),
-      ),
-      this.#part("timeline", { ...others, tag }, summary, (answer) =>
-        this.timeline.showCounts(answer),
-      ),
-      this.#part(
-        "map",
-        view,
-        (given) => get(this.#path("map"), given),
-        (answer) => this.#showMap(answer),
-      ),
       this.#part(
         "list",
         this.#listing(),
         () => this.#page(),
-        (page, isNews) => (isNews ? this.list.offer(page) : this.list.show(page)),
+        (page, isNews) => (isNews ? list.offer(page) : list.show(page)),
       ),
-      this.#part(
-        "track",
-        {},
-        () => get(this.#path("track")),
-        ({ fixes }) => {
-          this.storm.showTrack(fixes);
-          $("storm-legend").hidden = !fixes.length;
-        },
+      this.#part("counts", all, counts, ([passing, { tags }]) => this.#showCounts(passing, tags)),
+      this.#part("timeline", { ...others, tag, min_chance }, summary, (steps) =>
+        timeline.showCounts(steps),
       ),
+      this.#part("map", view, ask("map"), (map) => this.#showMap(map)),
+      this.#part("track", {}, ask("track"), ({ fixes }) => storm.showTrack(fixes)),
       this.#part(
         "card",
         { id: state.tweet },
-        ({ id }) => id && this.#read(id),
-        (...given) => this.#showCard(...given),
+        ({ id }) => chosen.read(id),
+        (...given) => chosen.show(...given),
       ),
     ]);
-    const eyeTime = this.#tweet?.created_at
-      ? Date.parse(this.#tweet.created_at)
-      : this.timeline.now;
+    const eyeTime = chosen.tweet?.created_at ? Date.parse(chosen.tweet.created_at) : timeline.now;
     await this.#part(
       "eye",
       { eyeTime },
       () => eyeTime,
-      (time) => this.storm.showEye(time),
+      (time) => storm.showEye(time),
     );
   }
 
-  // Asks again only if the question or the event's data has changed.
-  async #part(name, given, ask, show) {
-    const [question, revision, last] = [JSON.stringify(given), this.#revision, this.#asked[name]];
-    if (last?.question === question && last.revision === revision) return;
-    const answer = await ask(given);
-    this.#asked[name] = { question, revision, answer: JSON.stringify(answer) };
-    const isNews = last?.question === question;
-    if (!isNews && last) showProblem(null);
-    if (!isNews || last.answer !== this.#asked[name].answer) show(answer, isNews);
+  #part(name, given, ask, show) {
+    return this.#answers.part(name, given, this.session.pulse?.revision, ask, show);
   }
 
-  async #openEvent() {
-    if (!this.#events) {
-      this.#events = (await get("events")).events;
-      fill(
-        $("event"),
-        this.#events.map(({ name }) => h("option", {}, name)),
-      );
+  // A filter that is gone shows nothing, and not everything.
+  async #openFilter() {
+    const { event } = this.session;
+    const isSaved = () =>
+      !this.#conditions.name || Object.hasOwn(this.#conditions.saved, this.#conditions.name);
+    if (event.name !== this.#name || !isSaved()) {
+      const saved = await get(this.session.path("filters"));
+      const isNew =
+        event.name !== this.#name ||
+        Object.keys(saved).join() !== Object.keys(this.#conditions.saved).join();
+      [this.#conditions.saved, this.#name, this.#answers] = [saved, event.name, new Answers()];
+      if (isNew) this.filters.showSaved();
+      this.timeline.stop();
+      this.#showState();
     }
-    const event = this.#events.find(({ name }) => name === state.event) ?? this.#events[0];
-    $("event-view").hidden = !this.#isShown || !event;
-    $("no-events").hidden = !this.#isShown || Boolean(event);
-    if (!event || event.name === this.#name) return Boolean(event);
-
-    if (state.event && state.event !== event.name)
-      showProblem(new Error(`There is no event named ${state.event}.`));
-    const path = `events/${event.name}`;
-    [this.#conditions.saved, { revision: this.#revision }] = await Promise.all([
-      get(`${path}/filters`),
-      get(`${path}/revision`),
-    ]);
-    [this.#name, this.#asked] = [event.name, {}];
-    $("event").value = event.name;
-    $("synthetic").hidden = !event.synthetic;
-    this.timeline.stop();
-    this.filters.showSaved();
-    update({ event: event.name });
-    return true;
+    await this.base.useRegion(event.region);
+    $("event-view").classList.toggle("gone", !isSaved());
+    if (isSaved()) unsay("filter");
+    else say("filter", `There is no filter named ${this.#conditions.name}. Choose one below.`);
+    if (!isSaved()) fill($("count"));
+    return isSaved();
   }
 
   // With no place in the URL, the map goes to the first tweets that have one.
@@ -220,7 +165,7 @@ export class EventView {
     await this.#part(
       "extent",
       { conditions, at: state.map },
-      () => get(this.#path("map"), { ...conditions, zoom: 0 }),
+      () => get(this.session.path("map"), { ...conditions, zoom: 0 }),
       ({ extent }) => {
         this.base.fitBox(extent);
         this.waitingAt = extent ? undefined : state.map;
@@ -229,17 +174,14 @@ export class EventView {
   }
 
   #showCounts(summary, tagCounts) {
+    const [total, stored] = [summary.total, summary.stored].map(format.count);
     this.filters.showCounts(summary, tagCounts);
-    const passing = [
-      h("b", {}, format.count(summary.total)),
-      ` of ${format.plural(summary.stored, "tweet")}`,
-    ];
-    $("count-again").textContent =
-      `${format.count(summary.total)} of ${format.count(summary.stored)}`;
+    $("count-again").textContent = `${total} of ${stored}`;
     fill(
       $("count"),
-      passing,
-      !summary.stored && [". Run ", h("code", {}, `geosift event add ${this.#name} FILE`)],
+      h("b", {}, total),
+      ` of ${format.plural(summary.stored, "tweet")}`,
+      !summary.stored && [" ", button("Add posts", $("show-setup").onclick)],
     );
   }
 
@@ -251,44 +193,9 @@ export class EventView {
       (unplaced ? `; ${format.count(unplaced)} with no position` : "");
   }
 
-  #showCard(tweet, isNews) {
-    const [before, focused] = [
-      this.#tweet,
-      $("card").contains(document.activeElement) && document.activeElement.name,
-    ];
-    this.#tweet = tweet;
-    $("card").hidden = !tweet;
-    $("listing").inert = Boolean(tweet);
-    if (tweet) fill($("card"), card(tweet, this.#tweetPath(tweet.id), this.settings, this.actions));
-    if (isNews && tweet) return focused && $("card").querySelector(`[name=${focused}]`)?.focus();
-    this.marks.showChosen(tweet);
-    if (tweet) {
-      $("card").focus({ preventScroll: true });
-      $("card").scrollTop = 0;
-    } else if (before) {
-      this.list.focus(before.id);
-    }
-  }
-
-  #read(id) {
-    return get(this.#tweetPath(id)).catch((error) => {
-      if (error.status === 404) update({ tweet: null });
-      throw error;
-    });
-  }
-
-  async #mark(related) {
-    await send("PUT", `${this.#tweetPath(this.#tweet.id)}/label`, {}, { related });
-    await this.poll();
-  }
-
   async #save(name) {
-    this.#conditions.saved[name] = await send(
-      "PUT",
-      this.#path(`filters/${name}`),
-      {},
-      this.#conditions.all,
-    );
+    const path = this.session.path(`filters/${name}`);
+    this.#conditions.saved[name] = await send("PUT", path, {}, this.#conditions.all);
     this.filters.showSaved();
     this.#conditions.choose(name);
   }
@@ -297,15 +204,7 @@ export class EventView {
     return { ...this.#conditions.all, sort: this.list.sort };
   }
 
-  #page(cursor) {
-    return get(this.#path("tweets"), { ...this.#listing(), limit: PAGE, cursor });
-  }
-
-  #path(route) {
-    return `events/${this.#name}/${route}`;
-  }
-
-  #tweetPath(id) {
-    return this.#path(`tweets/${encodeURIComponent(id)}`);
+  #page(more) {
+    return get(this.session.path("tweets"), { ...this.#listing(), limit: PAGE, ...more });
   }
 }

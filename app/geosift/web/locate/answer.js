@@ -3,7 +3,9 @@
 import { marker } from "../basemap.js";
 import { button, h, meter } from "../dom.js";
 import * as format from "../format.js";
+import { update } from "../state.js";
 import { whereabouts } from "../whereabouts.js";
+import { plain } from "../wording.js";
 
 const CANDIDATES_SHOWN = 5;
 
@@ -15,7 +17,7 @@ export function showAnswer(answer, { show, base, layer }, settings, keepsMap) {
 
   show(
     h("h2", {}, isLocated ? "Located" : "No answer"),
-    isLocated ? [sureness(answer), whereabouts(answer, settings)] : h("p.problem", {}, answer.hint),
+    isLocated ? [sureness(answer), whereabouts(answer, settings)] : whyNot(answer),
     answer.mention &&
       h("p", {}, `It names the ${answer.mention_kind} `, h("b", {}, format.text(answer.mention))),
     others.length > 0 && h("h2", {}, "Candidates"),
@@ -87,6 +89,20 @@ export function showAnswer(answer, { show, base, layer }, settings, keepsMap) {
   }
   if (points.length && !keepsMap) base.fit(points, 15);
 }
+
+const whyNot = ({ hint, reason }) =>
+  ["low_confidence", "wide_place"].includes(reason)
+    ? [
+        h(
+          "p.problem",
+          {},
+          reason === "wide_place"
+            ? "The place that it names is too large to be a point."
+            : "There is only a guess.",
+        ),
+        button("Show the best guess", () => update({ min_confidence: 0 }, { step: true })),
+      ]
+    : h("p.problem", {}, plain(hint));
 
 const fromTally = (tally, hits) =>
   tally.map((cell) => ({ ...hits.find((hit) => hit.cell === cell.cell), ...cell }));

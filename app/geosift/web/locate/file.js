@@ -1,18 +1,16 @@
 // Locating a file: progress, a map of the answers, and downloads.
 
-import { download, request } from "../api.js";
-import { button, h, reporting } from "../dom.js";
+import { asBody, download, request } from "../api.js";
+import { button, h } from "../dom.js";
 import * as format from "../format.js";
+import { reporting } from "../messages.js";
+import { plain } from "../wording.js";
 
 const ROUTE = "geolocate/batch";
 const PROBLEMS_SHOWN = 5;
 
-export async function locateFile(file, options, { show, signal, base, layer }) {
-  const upload = {
-    method: "POST",
-    body: file,
-    headers: { "Content-Type": "application/vnd.geosift.file" },
-  };
+export async function locateFile(file, { encoding, ...options }, { show, signal, base, layer }) {
+  const upload = asBody(file, "POST", encoding);
   const [title, progress, status] = [
     h("h2.file-name", {}, file.name),
     h("progress", { ariaLabel: "Progress" }),
@@ -40,7 +38,7 @@ export async function locateFile(file, options, { show, signal, base, layer }) {
   const save = (label, form) =>
     button(
       label,
-      reporting(async ({ target }) => {
+      reporting("export", async ({ target }) => {
         const name = `${file.name.replace(/\..*/, "")}-located.${form}`;
         target.disabled = true;
         await download(
@@ -62,7 +60,7 @@ export async function locateFile(file, options, { show, signal, base, layer }) {
         h("dd", {}, format.count(count)),
       ]),
     ),
-    problems.slice(0, PROBLEMS_SHOWN).map((problem) => h("p.problem", {}, problem)),
+    problems.slice(0, PROBLEMS_SHOWN).map((problem) => h("p.problem", {}, plain(problem))),
     h("div.row", {}, save("Download CSV", "csv"), save("Download GeoJSON", "geojson")),
     h(
       "p.quiet",

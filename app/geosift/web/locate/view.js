@@ -2,9 +2,12 @@
 
 import { get, send } from "../api.js";
 import { BaseMap } from "../basemap.js";
-import { $, fill, h, inTurn } from "../dom.js";
+import { $, fill, h, onFiles } from "../dom.js";
 import * as format from "../format.js";
+import { inTurn, say, unsay } from "../messages.js";
+import { preview } from "../preview.js";
 import { state, update } from "../state.js";
+import { plain } from "../wording.js";
 import { showAnswer } from "./answer.js";
 import { locateFile } from "./file.js";
 import { scorePhoto } from "./photo.js";
@@ -15,8 +18,10 @@ export class LocateView {
   #regions = [];
   #question = null;
   #file = null;
+  #reading = {};
+  #isShown = false;
   #task = new AbortController();
-  #refresh = inTurn(() => this.#catchUp());
+  #refresh = inTurn("locate", () => this.#catchUp());
 
   constructor(settings) {
     this.settings = settings;
@@ -30,6 +35,7 @@ export class LocateView {
           text: form.text.value || null,
           user: form.user.value || null,
           locate_map: null,
+          min_confidence: null,
           ...changes,
         },
         { step: true },
@@ -49,13 +55,10 @@ export class LocateView {
       each.onclick = () => choose({ method: each.dataset.method });
     }
     $("region").onchange = ({ target }) => choose({ region: target.value });
-    $("reading").onchange = () => this.#file && this.#take(this.#file);
-    $("reading").onsubmit = (submit) => submit.preventDefault();
-    onFile($("file"), (file) => this.#take(file));
-    onFile($("photo"), (photo) => this.#run((screen) => scorePhoto(photo, screen)));
+    $("build-region").onclick = () => update({ view: "setup" }, { step: true });
+    onFiles($("file"), ([file]) => this.#take(file));
+    onFiles($("photo"), ([photo]) => this.#run((screen) => scorePhoto(photo, screen)));
 
-    // Dropped anywhere, a file would otherwise replace the page.
-    $("locate-view").ondragover = (drag) => drag.preventDefault();
     $("locate-view").ondrop = (drop) => {
       const [file] = drop.dataTransfer.files;
       if (!file) return;
@@ -66,36 +69,44 @@ export class LocateView {
   }
 
   show() {
-    $("locate-view").hidden = false;
+    if (!this.#isShown) this.#regions = [];
+    this.#isShown = true;
     this.#refresh();
   }
 
   hide() {
-    $("locate-view").hidden = true;
+    this.#isShown = false;
+    unsay("region");
   }
 
-  poll() {
-    return this.#regions.length || this.#refresh();
-  }
-
-  #take(file) {
-    [this.#file, this.#question] = [file, null];
+  async #take(file) {
+    const reading = await preview(file, "Locate these posts");
+    if (!reading) return;
+    [this.#file, this.#reading, this.#question] = [file, reading, null];
     update({ text: null, user: null });
   }
 
   async #catchUp() {
-    if (!this.#regions.length) {
+    const named = () => this.#regions.find(({ name }) => name === (state.region ?? name));
+    if (!named()) {
       this.#regions = (await get("regions")).regions;
-      fill(
-        $("region"),
-        this.#regions.map(({ name }) => h("option", {}, name)),
-      );
+      if (this.#regions.length !== $("region").length)
+        fill(
+          $("region"),
+          this.#regions.map(({ name }) => h("option", {}, name)),
+        );
     }
-    const region = this.#regions.find(({ name }) => name === state.region) ?? this.#regions[0];
-    $("no-regions").hidden = Boolean(region);
-    $("locating").hidden = $("region").parentNode.hidden = !region;
-    const { text, user, method = "ranked" } = state;
-    const question = JSON.stringify([region?.name, method, text, user]);
+    const region = named();
+    if (state.region && !region && this.#isShown)
+      say("region", `There is no region named ${state.region}.`);
+    else unsay("region");
+    $("no-regions").hidden = this.#regions.length > 0;
+    $("region").parentNode.hidden = !this.#regions.length;
+    $("region").value = region?.name ?? "";
+    $("locating").hidden = !region;
+    await this.base.useRegion(region?.name);
+    const { text, user, method = "ranked", min_confidence } = state;
+    const question = JSON.stringify([region?.name, method, text, user, min_confidence]);
     const isPlaced = this.base.restore();
     if (question === this.#question) return;
     this.#question = question;
@@ -106,7 +117,6 @@ export class LocateView {
         ({ show }) => show(h("p.quiet", {}, "A photo can be scored without a region.")),
         false,
       );
-    $("region").value = region.name;
     Object.assign($("ask").text, {
       value: text ?? "",
       placeholder: region.synthetic ? EXAMPLE : "",
@@ -122,20 +132,13 @@ export class LocateView {
         const answer = await send(
           "POST",
           "geolocate",
-          { ...options, explain: true },
+          { ...options, explain: true, min_confidence },
           { text, user },
         );
         showAnswer(answer, screen, this.settings, isPlaced);
       });
     } else if (this.#file) {
-      const { column, day_first } = Object.fromEntries(new FormData($("reading")));
-      this.#run((screen) =>
-        locateFile(
-          this.#file,
-          { ...options, day_first, column: column && `text=${column}` },
-          screen,
-        ),
-      );
+      this.#run((screen) => locateFile(this.#file, { ...options, ...this.#reading }, screen));
     } else {
       this.#run(
         ({ show }) =>
@@ -160,16 +163,9 @@ export class LocateView {
       await task({ show, signal, base: this.base, layer: this.layer });
     } catch (error) {
       if (!signal.aborted)
-        show(h("h2", {}, "That did not work"), h("p.problem", {}, error.message));
+        show(h("h2", {}, "That did not work"), h("p.problem", {}, plain(error.message)));
     }
   }
-}
-
-function onFile(input, take) {
-  input.onchange = () => {
-    if (input.files[0]) take(input.files[0]);
-    input.value = ""; // so that the same file can be chosen again
-  };
 }
 
 const about = (region, tryExample) => [

@@ -1,0 +1,1 @@
+"""Telling people of a filter's new matches, through Apprise."""

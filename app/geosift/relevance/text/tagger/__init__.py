@@ -1,0 +1,1 @@
+"""Two networks that read a text in any common language. `benchmarks/tagger/` trains them."""

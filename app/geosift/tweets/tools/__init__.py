@@ -1,0 +1,1 @@
+"""The layouts of collecting tools and other systems: `table.py` lists them."""

@@ -1,0 +1,1 @@
+"""Training and measuring the tagger. README.md describes its labels."""
