@@ -11,6 +11,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from benchmarks.harness import wait_until
 from tests.deployments import InProcess
 
 ARCHIVE = Path(__file__).parent / "data" / "format-1-trained.tar.zst"
@@ -72,5 +73,25 @@ def test_an_event_keeps_its_tweets_marks_and_models(client, then, name):
     assert found == sum("odessa" in tweet["text"].lower() for tweet in tweets)
 
     scored = client.post(f"{url}/score", json=then["unseen"]).json()["results"]
-    # The 8-bit encoder rounds a little differently on each kind of processor.
-    assert_alike(scored, expected["scores"], abs=5 if name == "storm" else 0)
+    # Today's tagger reads new tweets, and the stored models give the rest.
+    anew = {"tags", "text_score"} if name == "storm" else {"tags"}
+    is_call = ["help" in tweet["tags"] for tweet in scored]
+    before = [
+        {key: each[key] for key in each.keys() - anew - ({"text_score"} if call else set())}
+        for each, call in zip(expected["scores"], is_call, strict=True)
+    ]
+    assert_alike(scored, before)
+    agree = [
+        (new["text_score"] >= 50) == (old["text_score"] >= 50)
+        for new, old in zip(scored, expected["scores"], strict=True)
+    ]
+    assert sum(agree) >= 0.9 * len(agree)
+
+
+def test_a_refit_brings_incidents_and_keeps_the_marks(client):
+    url = "/v1/events/storm"
+    assert "event refit" in client.get(f"{url}/incidents").json()["hint"]
+    job = client.post(f"{url}/refit").headers["location"]
+    wait_until(lambda: client.get(job).json()["finished_at"])
+    assert client.get(f"{url}/incidents").json()["total"] > 0
+    assert client.get(f"{url}/agreement").json()["raters"] == {"": 30}

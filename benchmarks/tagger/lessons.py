@@ -66,13 +66,27 @@ class School:
             summed = (self._original(tokens, mask).last_hidden_state * mask[..., None]).sum(1)
             self._meanings |= zip(some, nn.functional.normalize(summed), strict=True)
 
+    @torch.no_grad()
+    def completed(self, lessons: Sequence[Lesson]) -> list[Lesson]:
+        """With the careful network's chances in place of the labels that are unknown."""
+        done = [each for each in lessons if not math.isnan(sum(each.targets))]
+        partial = [each for each in lessons if math.isnan(sum(each.targets))]
+        partial.sort(key=lambda each: len(each.tokens))
+        for some in tqdm(list(itertools.batched(partial, 64)), "labelling"):
+            tokens, mask = _padded([each.tokens for each in some])
+            targets = torch.tensor([each.targets for each in some], device=DEVICE)
+            chances = self._careful(self._vectors_of(tokens), mask)[0].sigmoid()
+            filled = targets.where(~targets.isnan(), chances).tolist()
+            done += [each._replace(targets=row) for each, row in zip(some, filled, strict=True)]
+        return done
+
     def teach_quick(self, lessons: Sequence[Lesson], steps: int, rate: float) -> None:
         unknown = torch.zeros(self._original.config.hidden_size, device=DEVICE)
 
         def loss(some: list[Lesson]) -> Tensor:
             # With tokens left out, it learns to suspect a tag from a part of the evidence.
             kept = [
-                [each for each in lesson.tokens if random.random() > 0.1 or each < 3]
+                [each for each in lesson.tokens if random.random() > 0.2 or each < 3]
                 for lesson in some
             ]
             tokens, mask = _padded(kept)

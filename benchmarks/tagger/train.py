@@ -7,17 +7,19 @@ with those events too, and gives the weights that ship.
 """
 
 import itertools
+import math
 import random
 import sys
 from pathlib import Path
 
-from benchmarks.tagger.examples import Example, examples
+from benchmarks.tagger.examples import DISASTER, Example, examples
 from benchmarks.tagger.lessons import NO_CUE, UNMARKED, Lesson, School
+from geosift.relevance.tags import NAMES
 from geosift.relevance.text.hazards import ANY_DISASTER, CRITERIA, EVERYDAY
 from geosift.relevance.text.tagger import files
 from geosift.relevance.text.tagger.tokens import WINDOW, Tokenizer, framed, readable
 
-_MEANINGS = 14_000
+_MEANINGS = 16_000
 
 
 def _lesson(example: Example, tokenizer: Tokenizer) -> Lesson:
@@ -42,27 +44,61 @@ def _cues(example: Example, text: str, tokenizer: Tokenizer) -> list[int]:
     return [of_letter[end - 1] if 0 < end <= len(of_letter) else NO_CUE for end in ends]
 
 
+def _restyled(pairs: list[tuple[Example, Lesson]]) -> list[Lesson]:
+    """Nearly all the calls for help are written ones, so their style alone would give them away.
+
+    So each written text also comes with a piece of a real tweet that reports nothing.
+    """
+    fillers = [
+        lesson.tokens[1:-1]
+        for example, lesson in pairs
+        if example.people_said and lesson.targets == [*[0] * len(NAMES), 1]
+    ]
+    # Without such scraps, any text of a word or two would pass for a plea.
+    scraps = (framed(each[: random.randint(1, 4)]) for each in random.sample(fillers, 2_000))
+    lessons = [
+        Lesson(each, [*[0] * len(NAMES), math.nan], [UNMARKED] * len(each), 0.5) for each in scraps
+    ]
+    for example, lesson in pairs:
+        if not example.event.startswith("written") or not example.labels[DISASTER]:
+            lessons.append(lesson)
+            continue
+        piece = random.choice(fillers)[-random.randint(2, 9) :]
+        at = random.choice([1, -1, -1])
+        tokens, cues = lesson.tokens[:], lesson.cues[:]
+        tokens[at:at], cues[at:at] = piece, [UNMARKED] * len(piece)
+        lessons += [
+            lesson._replace(weight=0.6 * lesson.weight),
+            Lesson(tokens, lesson.targets, cues, 0.5 * lesson.weight),
+        ]
+    return lessons
+
+
 def main() -> None:
     encoder = files.fetched(files.ENCODER)
     every, tokenizer, school = examples(), Tokenizer(encoder), School(str(encoder))
-    seen, held_out = (
-        [_lesson(example, tokenizer) for example in every if example.is_held_out == is_held_out]
-        for is_held_out in (False, True)
-    )
+    lessons = [_lesson(example, tokenizer) for example in every]
+    seen = _restyled([pair for pair in zip(every, lessons, strict=True) if not pair[0].is_held_out])
+    held_out = [
+        lesson for example, lesson in zip(every, lessons, strict=True) if example.is_held_out
+    ]
     sentences = [*ANY_DISASTER, *EVERYDAY, *itertools.chain(*CRITERIA.values())]
     criteria = [_lesson(Example(text, "", {}), tokenizer)._replace(weight=8) for text in sentences]
-    school.learn_meanings([each.tokens for each in (*random.sample(seen, _MEANINGS), *criteria)])
 
     def evened(lessons: list[Lesson]) -> list[Lesson]:
         """The quick network sees every tweet, so it needs more of the ordinary ones."""
         return [each._replace(weight=max(each.weight, 0.7)) for each in lessons] + criteria
 
-    school.teach_quick(evened(seen), 4_000, 3e-3)
     school.teach_careful(seen, 1_400, 3e-3)
+    school.teach_careful(seen, 1_700, 2e-3)
+    school.learn_meanings([each.tokens for each in (*random.sample(seen, _MEANINGS), *criteria)])
+    completed = school.completed(seen)
+    school.teach_quick(evened(completed), 4_000, 3e-3)
     school.save(Path(sys.argv[1]))
-    everything = seen + [each._replace(weight=3 * each.weight) for each in held_out]
-    school.teach_quick(evened(everything), 1_000, 1e-3)
-    school.teach_careful(everything, 400, 1e-3)
+
+    stressed = [each._replace(weight=3 * each.weight) for each in held_out]
+    school.teach_careful(seen + stressed, 400, 7e-4)
+    school.teach_quick(evened(completed + stressed), 1_000, 1e-3)
     school.save(files.WEIGHTS)
 
 

@@ -104,10 +104,10 @@ def test_writers_side_by_side_lose_nothing(event, fresh):
 
 def test_a_mark_sets_the_score_and_survives_an_update(event):
     add(event, [Tweet(id="1", text="hurricane cocktail")])
-    assert event.label({"1": False, "2": True}) == ["2"]
+    assert event.label({"1": {"": False}, "2": {"": True}}) == ["2"]
     add(event, [Tweet(id="1", text="hurricane cocktails")])
     assert [(t["label"], t["text_score"]) for t in listed(event)] == [(False, 0)]
-    event.label({"1": None})
+    event.label({"1": {"": None}})
     assert [(t["label"], t["text_score"]) for t in listed(event)] == [(None, 100)]
 
 
@@ -233,7 +233,7 @@ def test_new_weather_gives_the_scores_that_a_full_refit_would(events):
 def test_what_a_killed_add_stored_is_listed_with_no_repair(fresh, events, monkeypatch):
     for name in "ab":
         event = events.create(name, PLAIN)
-        monkeypatch.setattr(event, "settle", lambda: None)
+        monkeypatch.setattr(event, "settle", lambda **_: None)
         add(event, STORM[:100])
     assert len(fresh.run("event", "export", "a").splitlines()) == 100
     with fresh.serving() as client:

@@ -1,5 +1,6 @@
 import json
 import random
+import time
 
 import pyogrio.raw
 import pytest
@@ -50,8 +51,9 @@ def test_it_says_nothing_of_what_never_passed_and_refuses_a_stale_cursor(event, 
     assert event.changes(after, filter="related")[0] == [{"op": "remove", "id": "a", "tweet": None}]
     with pytest.raises(ConflictError, match="another filter"):
         event.changes(after, filter="impact")
-    monkeypatch.setattr(feeds, "KEPT_DAYS", -1)
+    monkeypatch.setattr(feeds, "KEPT_DAYS", 0.2 / 86_400)
     monkeypatch.setattr(feeds, "HOUR", -1)
+    time.sleep(0.3)
     with pytest.raises(ConflictError, match="days old"):
         event.changes(after, filter="related")
 
@@ -75,7 +77,7 @@ def test_as_server_sent_events(fresh, event):
 
 def test_gdal_opens_it_as_layers(fresh, event, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    fresh.environment |= {"GEOSIFT_API_KEY": "all", "GEOSIFT_READ_KEY": "reader"}
+    fresh.environment.update({"GEOSIFT_API_KEY": "all", "GEOSIFT_READ_KEY": "reader"})
     point = {"lon": -80.2, "text": "irma"}
     event.add(
         [
@@ -84,7 +86,7 @@ def test_gdal_opens_it_as_layers(fresh, event, monkeypatch):
         ]
     )
     event.add({"text": "We are trapped on our roof at 9200 Tidwell Rd, send a boat"})
-    with fresh.serving() as client:
+    with fresh.apart.serving() as client:  # GDAL keeps this process's interpreter waiting
         assert client.get("/ogc").status_code == 401
         url = f"OAPIF:{client.base_url}/ogc"
 

@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geosift.demo.city import CENTRE
+from geosift.events.incidents.grouping import NEEDS
+from geosift.relevance.tags import bits_of
 from geosift_indexing.sphere import distance_km
 from tests.interfaces.test_problems import assert_problem
 from tests.samples import STORM, listed
@@ -72,7 +74,9 @@ CONDITIONS = {
     "location_source=predicted,none": lambda t: t["location_source"] in ("predicted", None),
     "automated=true": lambda t: t["automated"],
     "duplicates=false": lambda t: not t["duplicate_of"],
-    "filter=impact": lambda t: t["text_score"] >= 50 and t["tags"] and not t["duplicate_of"],
+    "filter=impact": lambda t: (
+        t["text_score"] >= 50 and bits_of(t["tags"]) & NEEDS and not t["duplicate_of"]
+    ),
     "filter=paper&min_image=0&min_user=0": lambda t: (
         t["text_score"] >= 30 and (t["geo_score"] or 0) >= 50
     ),
@@ -155,7 +159,7 @@ def test_a_saved_filter(client, get):
     [
         ("min_txt=50", "min_txt"),
         ("min_geo=101", "min_geo"),
-        ("tag=fire", "tag"),
+        ("tag=hail", "tag"),
         ("near=95,0", "near"),
         ("near=nan,0", "near"),
         ("within_km=5", "near"),

@@ -126,7 +126,7 @@ def test_every_format_carries_an_event_whole(fresh, events, event, tmp_path):
     add(event, [Tweet(**WHOLE | {"edited_at": "2020-01-02T00:00:00.5Z"})])
     on_centroid = {"lat": 25.7877, "lon": -80.2241, "text": "Just posted a photo @ Miami, Florida"}
     add(event, [Tweet(id=f"c{n}", user=f"u{n}", **on_centroid) for n in range(30)])
-    event.label({"t": True, "c0": False})
+    event.label({"t": {"": True}, "c0": {"ann": False}})
     event.refit()
     expected = {tweet["id"]: tweet for tweet in listed(event)}
     assert (expected["c0"]["location_source"], expected["c0"]["label"]) == ("place", False)

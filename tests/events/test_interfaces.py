@@ -41,7 +41,7 @@ def test_an_events_life_over_http(fresh, tagger):
         near_me = client.get(
             f"{URL}/tweets?tag=flood,destruction&near=27.25,-80.3&within_km=10&since=3h"
         )
-        assert near_me.json()["tweets"] == [unstored]
+        assert near_me.json()["tweets"] == [unstored | {"incident": 1}]
         assert unstored["unscored"]["geo"] == "outside_track_time"
 
         assert (
@@ -123,7 +123,7 @@ def test_add_follows_a_live_pipe_and_a_kill_loses_nothing_stored(fresh, events, 
 
 
 def test_without_the_encoder_the_error_says_what_to_do(tmp_path):
-    offline = Geosift(tmp_path, {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
+    offline = Geosift(tmp_path, {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")})
     [line] = offline.attempt("event", "create", "e", "--terms", "odessa").stderr.splitlines()
     assert "hf download" in line
     assert "word2vec" in line
@@ -144,7 +144,7 @@ def test_the_report_has_every_analysis_and_keeps_text_as_text(fresh, events, tmp
         t.model_copy(update={"id": f"x{t.id}", "created_at": STORM[750].created_at}) for t in crowd
     ]
     add(events.open("e"), crowd + busy_hour)
-    events.open("e").label({t.id: "storm" in t.text for t in crowd[:100]})
+    events.open("e").label({t.id: {"": "storm" in t.text} for t in crowd[:100]})
     fresh.run("event", "report", "e", "-o", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert re.findall(r"<figcaption>((?:Table|Figures?) \w+)", page) == [

@@ -130,7 +130,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_demo_prints_curl_lines_that_work_even_offline(demo_home, tmp_path):
-    offline = Geosift(demo_home, {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
+    offline = Geosift(demo_home, {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty")})
     with offline.start(
         "demo", "--port", "0", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as demo:
@@ -143,6 +143,6 @@ def test_the_demo_prints_curl_lines_that_work_even_offline(demo_home, tmp_path):
         finally:
             demo.terminate()
     assert "synthetic" in printed
-    assert "uses word2vec" in printed
+    assert "has no tags" in printed
     assert (located["region"], located["confidence"] > 0.9) == ("demo", True)
-    assert impact["tweets"][0]["tags"]
+    assert "may be missed" in impact["hint"]

@@ -10,8 +10,16 @@ from geosift.demo.storm import TERMS
 from tests.deployments import InProcess
 from tests.samples import HISTORY, STORM
 
-# They take a picture, or need one or a geocoder.
-WITHOUT_EXAMPLE = {"score_images", "upload_images", "train_image_model", "show_image", "address"}
+# They take a picture, or need one, a geocoder or an alert's target.
+WITHOUT_EXAMPLE = {
+    "score_images",
+    "upload_images",
+    "train_image_model",
+    "show_image",
+    "address",
+    "test_alert",
+}
+WITHOUT_EXAMPLE |= {"split_incident"}  # it needs the id of one of an incident's reports
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +54,8 @@ def test_every_example_works_on_the_demo(document, tmp_path):
     space = Workspace(tmp_path)
     space.build_region("demo", HISTORY[:600])
     event = space.create_event("demo", terms=TERMS, text_model="word2vec")
+    calls = [{"text": f"We are trapped at {number} Oak St, send a boat"} for number in (10, 20)]
+    event.add(calls)
     event.add([*STORM[:100], {"text": "a", "user": "local_7"}])
     left = {
         name: each for name, each in operations(document).items() if name not in WITHOUT_EXAMPLE
@@ -79,7 +89,7 @@ def test_every_example_works_on_the_demo(document, tmp_path):
 
     with InProcess(tmp_path).serving() as client:
         finish("build_region", "forget_in_region", "forget_in_event", "evaluate")
-        order = ["job_file", "put_event", "save_filter"]
+        order = ["job_file", "put_event", "save_filter", "merge_incidents"]
         order += sorted(
             left.keys() - set(order),
             key=lambda name: (

@@ -13,7 +13,7 @@ from tests.deployments import InProcess
 
 PLAIN = {"terms": ["irma"], "text_model": "word2vec"}
 KEYS = {"GEOSIFT_API_KEY": "write-secret", "GEOSIFT_READ_KEY": "read-secret"}
-READING_POSTS = ("/geolocate", "/batch", "/search", "/score", "/convert")
+READING_POSTS = ("/preview", "/geolocate", "/batch", "/search", "/score", "/convert")
 
 
 def operations(client):

@@ -23,7 +23,7 @@ def site(fresh, web, jetstream, tagger, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "*")
     urls = {f"GEOSIFT_{name}_URL": web.url for name in ("BLUESKY_API", "NHC", "IEM")}
     waits = {"GEOSIFT_MASTODON_POLL_S": "0.1", "GEOSIFT_WEATHER_POLL_S": "0.2"}
-    fresh.environment |= urls | waits | {"GEOSIFT_JETSTREAM_URL": jetstream.url}
+    fresh.environment.update(urls | waits | {"GEOSIFT_JETSTREAM_URL": jetstream.url})
     return fresh
 
 

@@ -84,7 +84,7 @@ def test_ghcnh_leaves_out_what_failed_its_checks():
         files_at([str(CASES / "ghcnh.psv")], Settings()), WeatherOptions(), Tally()
     )
     assert [(each.wind_mph, each.rain_in) for each in readings] == [
-        (pytest.approx(44.7, abs=0.1), 1),
+        (pytest.approx(44.7, abs=0.1), pytest.approx(1)),
         (None, 0),
     ]
 

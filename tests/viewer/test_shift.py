@@ -132,7 +132,7 @@ def test_it_is_truthful_about_the_connection_and_finds_a_new_event(visit, fresh,
 
 
 def test_the_read_only_key_gets_no_controls(visit, fresh, event):
-    fresh.environment |= {"GEOSIFT_API_KEY": "all", "GEOSIFT_READ_KEY": "reader"}
+    fresh.environment.update({"GEOSIFT_API_KEY": "all", "GEOSIFT_READ_KEY": "reader"})
     with fresh.serving() as client:
         page = visit(client, "incident=1")
         page.get_by_label("API key", exact=True).fill("reader")

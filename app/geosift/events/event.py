@@ -330,4 +330,9 @@ class StoredEvent:
             raise InvalidInputError("assume_local: needs a region")
         identity(self._settings, definition.image_model)
         if definition.text_model == "semantic":
-            self.scoring.tagger(definition)
+            try:
+                self.scoring.tagger(definition)
+            except UnavailableError as error:
+                raise UnavailableError(
+                    f"{error}; or use --text-model word2vec, without tags"
+                ) from None

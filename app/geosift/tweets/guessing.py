@@ -40,6 +40,10 @@ _LAT, _LON = (
     re.compile(r"lat|breite|^(point|coord)?y$"),
     re.compile(r"lon|lng|l(ä|ae)nge|^(point|coord)?x$"),
 )
+_ANOTHER_POINT = re.compile(
+    r"true|truth|gold|want|expect|home|work|pred|estim|guess|found|mention|input|station|storm|eye|"
+    r"city|town|county|place|cent(er|re|roid)|box|min|max|dest"
+)
 _SENDER = re.compile(
     r"(from|sender|fromuser|fromnumber|phone|phonenumber|caller|postedby|reporter)"
 )
@@ -87,16 +91,20 @@ def guess(cells: Cells, matched: Mapping[str, str], settled: Sequence[str]) -> G
             found["created_at"] = _only(
                 "created_at", [n for n in own if not n.endswith((".y", "_y"))] or own, cells
             )
-    if known.isdisjoint({"lat", "lon", "lat_lon", "lon_lat"}) and points:
-        if len(points) > 1:
+    # Such a name as home_lat or true_lat may not be where the post was sent from.
+    own_points = [
+        each for each in points if not any(_names(_ANOTHER_POINT, name) for name in each.values())
+    ]
+    if known.isdisjoint({"lat", "lon", "lat_lon", "lon_lat"}) and own_points:
+        if len(own_points) > 1:
             readings = (
                 " ".join(f"--column {field}={name}" for field, name in each.items())
-                for each in points[:2]
+                for each in own_points[:2]
             )
             raise InvalidInputError(
                 f"the position can be read in two ways; pass {', or '.join(readings)}"
             )
-        found |= points[0]
+        found |= own_points[0]
     senders = [name for name in people if _SENDER.fullmatch(column_key(name))]
     senders = senders or [name for name in people if _are(_HANDLE.fullmatch, cells[name])]
     if "user" not in known and len(senders) == 1:

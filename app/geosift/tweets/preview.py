@@ -16,6 +16,7 @@ from geosift.tweets.input_files import InputFile
 from geosift.tweets.reading import read_tweets
 from geosift.tweets.record import Tweet
 from geosift.tweets.tally import Tally
+from geosift.tweets.understanding import Understanding
 from geosift.tweets.values import mend_text
 from geosift.tweets.writing import as_text
 
@@ -48,10 +49,11 @@ def preview(files: Sequence[InputFile], conventions: Conventions) -> Preview:
         for name, value in columns.items():
             key = mend_text(str(name))
             samples[key] = samples.get(key) or mend_text(as_text(value) or "")[:120]
+    understood = next(iter(tally.understandings.values()), Understanding())
     return Preview(
-        layout=tally.understanding.layout,
-        columns=tally.understanding.columns,
-        unused=tally.understanding.unused,
+        layout=understood.layout,
+        columns=understood.columns,
+        unused=understood.unused,
         samples=samples,
         tweets=[row.tweet for row in rows if row.tweet],
         problems=tally.problems,

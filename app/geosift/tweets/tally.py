@@ -28,7 +28,7 @@ class Tally:
     withdrawals: Withdrawals = field(default_factory=Withdrawals)  # by the notices read
     problems: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    understanding: Understanding = field(default_factory=Understanding)
+    understandings: dict[object, Understanding] = field(default_factory=dict)
     _last_understood: Understanding | None = None
 
     def counting(
@@ -52,10 +52,16 @@ class Tally:
     def understand(self, row: Row) -> None:
         if row.understanding and row.understanding is not self._last_understood:
             self._last_understood = row.understanding
-            self.understanding |= row.understanding
+            key = (
+                row.understanding.layout,
+                row.understanding.columns.get("text"),
+            )  # files of several kinds are each told of
+            self.understandings[key] = (
+                self.understandings.get(key, Understanding()) | row.understanding
+            )
 
     def notes(self) -> list[str]:
-        notes = self.understanding.notes()
+        notes = [note for each in self.understandings.values() for note in each.notes()]
         notes += [f"skipped {cause}" for cause in self.skipped[:_PROBLEMS_SHOWN]]
         if len(self.skipped) > _PROBLEMS_SHOWN:
             notes.append(f"{len(self.skipped):,} files were skipped in all")

@@ -75,9 +75,11 @@ class Scene(NamedTuple):
 
     def fits(self, other: Scene) -> bool:
         details = zip(self[1:5], other[1:5], strict=True)
+        is_whole = self.type and other.type  # so Oak St is not short for Oak Hollow St
         points = zip(self[5:7], other[5:7], strict=True)
         return (
             self.name == other.name
+            and (not is_whole or self.rest == other.rest)
             and all(a == b or not a or not b for a, b in details)
             and all(a is None or b is None or abs(a - b) < 0.02 for a, b in points)  # type: ignore[operator]
         )

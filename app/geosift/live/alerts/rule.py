@@ -39,7 +39,9 @@ class Watch(BaseModel):
 class Rule(Watch):
     model_config = ConfigDict(
         extra="forbid",
-        json_schema_extra={"examples": [{"filter": "impact", "target": "jsons://hooks.invalid/x"}]},
+        json_schema_extra={
+            "examples": [{"filter": "impact", "target": "slack://T0000/B0000/XXXX"}]
+        },
     )
 
     target: Annotated[str, Field(max_length=2_000, repr=False)] = Field(

@@ -75,16 +75,20 @@ class Careful(_Shipped):
 
 
 class Quick(_Shipped):
-    """It guesses the same, and the encoder's own embedding, with a 150th of the arithmetic."""
+    """It imitates `Careful`, and the encoder's own embedding, with a 150th of the arithmetic."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.narrow = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, _QUICK_WIDTH))
+        self.narrow = nn.Sequential(
+            nn.LayerNorm(width), nn.Dropout(0.2), nn.Linear(width, _QUICK_WIDTH)
+        )
         self.context = nn.ModuleList(
             nn.Conv1d(_QUICK_WIDTH, _QUICK_WIDTH, 3, padding=reach, dilation=reach)
             for reach in (1, 2)
         )
-        self.mixed = nn.Sequential(nn.Linear(2 * _QUICK_WIDTH, _QUICK_WIDTH), nn.GELU())
+        self.mixed = nn.Sequential(
+            nn.Dropout(0.3), nn.Linear(2 * _QUICK_WIDTH, _QUICK_WIDTH), nn.GELU()
+        )
         self.odds = nn.Linear(_QUICK_WIDTH, OUTPUTS)
         self.meaning = nn.Linear(width + 2 * _QUICK_WIDTH, width)
 
