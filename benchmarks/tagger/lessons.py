@@ -66,7 +66,6 @@ class School:
             summed = (self._original(tokens, mask).last_hidden_state * mask[..., None]).sum(1)
             self._meanings |= zip(some, nn.functional.normalize(summed), strict=True)
 
-    @torch.no_grad()
     def completed(self, lessons: Sequence[Lesson]) -> list[Lesson]:
         """With the careful network's chances in place of the labels that are unknown."""
         done = [each for each in lessons if not math.isnan(sum(each.targets))]
@@ -75,7 +74,8 @@ class School:
         for some in tqdm(list(itertools.batched(partial, 64)), "labelling"):
             tokens, mask = _padded([each.tokens for each in some])
             targets = torch.tensor([each.targets for each in some], device=DEVICE)
-            chances = self._careful(self._vectors_of(tokens), mask)[0].sigmoid()
+            with torch.no_grad(), _quickly():
+                chances = self._careful(self._vectors_of(tokens), mask)[0].float().sigmoid()
             filled = targets.where(~targets.isnan(), chances).tolist()
             done += [each._replace(targets=row) for each, row in zip(some, filled, strict=True)]
         return done
@@ -132,11 +132,19 @@ def _optimise(
         optimiser, lambda step: min(step / 40, (1 + math.cos(math.pi * step / steps)) / 2)
     )
     for some in tqdm(itertools.islice(batches, steps), type(network).__name__, steps):
-        loss(some).backward()
+        with _quickly():
+            wrongness = loss(some)
+        wrongness.backward()
         nn.utils.clip_grad_norm_(trained, 1)
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
+
+
+def _quickly() -> torch.autocast:
+    """In 16 bits, on hardware that does them faster than 32."""
+    is_faster = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(DEVICE, torch.bfloat16, is_faster)
 
 
 def _padded(rows: Sequence[Sequence[int]], filler: int = 1) -> tuple[Tensor, Tensor]:

@@ -18,6 +18,7 @@ from geosift.relevance.tags import NAMES
 from geosift.relevance.text.hazards import ANY_DISASTER, CRITERIA, EVERYDAY
 from geosift.relevance.text.tagger import files
 from geosift.relevance.text.tagger.tokens import WINDOW, Tokenizer, framed, readable
+from geosift.settings import TEXT_ENCODER
 
 _MEANINGS = 16_000
 
@@ -75,7 +76,7 @@ def _restyled(pairs: list[tuple[Example, Lesson]]) -> list[Lesson]:
 
 
 def main() -> None:
-    encoder = files.fetched(files.ENCODER)
+    encoder = files.fetched(TEXT_ENCODER)
     every, tokenizer, school = examples(), Tokenizer(encoder), School(str(encoder))
     lessons = [_lesson(example, tokenizer) for example in every]
     seen = _restyled([pair for pair in zip(every, lessons, strict=True) if not pair[0].is_held_out])

@@ -100,7 +100,7 @@ def show_track(event: NamedEvent) -> StormTrack:
 def show_revision(event: NamedEvent) -> Revision:
     """Cheap to poll."""
     with event.view() as view:
-        newest = np.fmax.reduce(view.snapshot.created_at, initial=0)
+        newest = float(np.fmax.reduce(view.snapshot.created_at, initial=0))
         return Revision(
             revision=view.revision,
             newest_at=datetime.fromtimestamp(newest, UTC) if newest else None,

@@ -87,7 +87,7 @@ def definition(request: Request) -> Response:
         for name in ("collectionId", "featureId")
     ]
     one, items = "/collections/{collectionId}", "/collections/{collectionId}/items"
-    paths = {
+    paths: dict[str, list[Any]] = {
         "/": [],
         "/conformance": [],
         "/collections": [],

@@ -20,7 +20,7 @@ _EXAMPLES = {
     "bbox": [-81, 26, -80, 28],
 }
 # The examples that make or delete a whole thing leave the demo alone.
-_OWN_EXAMPLES = {
+_OWN_EXAMPLES: dict[str, dict[str, Any]] = {
     **{
         operation: {"name": "example"}
         for operation in (

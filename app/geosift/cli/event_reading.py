@@ -68,8 +68,10 @@ def show(name: str, as_json: bool) -> None:
                 click.echo(f"{key}: {', '.join(value) if isinstance(value, list) else value}")
         if overview.pictures:
             click.echo(f"pictures: {', '.join(f'{n:,} {k}' for k, n in overview.pictures.items())}")
-        for each in (*overview.sources, *workspace().event(name).alerts()):
-            click.echo(each.headline)
+        for source in overview.sources:
+            click.echo(source.headline)
+        for alert in workspace().event(name).alerts():
+            click.echo(alert.headline)
         if overview.untagged:
             click.echo(UNTAGGED)
         click.echo()

@@ -47,9 +47,8 @@ def playing(space: Workspace) -> Iterator[Settings]:
 
 def _play(connection: ServerConnection) -> None:
     """From landfall on, and round again."""
-    posts = [
-        each for each in storm.storm_tweets(6_000, TWEETS) if each.created_at >= storm.LANDFALL
-    ]  # type: ignore[operator]
+    every = storm.storm_tweets(6_000, TWEETS)
+    posts = [each for each in every if each.created_at and each.created_at >= storm.LANDFALL]
     cursor = _query(connection.request).get("cursor", ["0"])[0]
     with contextlib.suppress(ConnectionClosed):
         for number in itertools.count(int(cursor)):

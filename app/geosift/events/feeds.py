@@ -191,7 +191,7 @@ def _tell(
     gone: Ints,
 ) -> None:
     numbers = range(last + 1, last + 1 + len(gone) + len(news))
-    now, subject = time.time(), sa.bindparam("gone")
+    now, subject = time.time(), sa.bindparam("gone", type_=sa.BigInteger)
     removals = [
         {"gone": each, "number": n} for each, n in zip(gone.tolist(), numbers, strict=False)
     ]

@@ -1,7 +1,7 @@
 """A fit: every model and scale of an event, frozen together, and the scores that it gives."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -163,14 +163,14 @@ class Scorer:
             "text_score": np.where(np.isnan(batch.label), score, 100 * batch.label)
         }
 
-    def rescaled(self, batch: Batch, known: dict[str, Any]) -> Scores:
+    def rescaled(self, batch: Batch, known: Mapping[str, Any]) -> Scores:
         """Works out only what a fit can change without relearning, which is the quick part."""
         geo = dict(vars(self.geo.conditions(known["lat"], known["lon"], batch.created_at)))
         scaled = {
             "geo_score": self.geo.scale(geo.pop("peak")),
             "image_score": self.fit.image.score(batch),
         }
-        return Scores(**known | _rounded(geo | scaled))
+        return Scores(**{**known, **_rounded(geo | scaled)})
 
 
 def _rounded(columns: dict[str, Any]) -> dict[str, Any]:

@@ -45,7 +45,7 @@ def passing(view: View, wanted: IncidentFilter) -> Ranking:
         column[touched] = [getattr(each, name) for each in worked.values()]
         return column
 
-    def highest(values: Floats) -> Floats:
+    def highest(values: Floats | Ints | Mask) -> Floats:
         np.fmax.at(column := np.zeros(len(numbers)), slot, values)
         return column
 

@@ -84,10 +84,12 @@ def group(connection: sa.Connection, stored: Stored, scores: Scores) -> None:
 
 def _report(stored: Stored, scores: Scores, row: int) -> _Report:
     circle = (scores.mention_lat, scores.mention_lon, scores.mention_radius_km)
-    named = scores.mention[row], scores.mention_kind[row], *(float(each[row]) for each in circle)
+    lat, lon, radius_km = (float(each[row]) for each in circle)
     when, tags = float(scores.created_at[row]), int(scores.tags[row])
     when = when if when == when else time.time()
-    scene = Scene.of(stored.batch.text[row], *named)
+    scene = Scene.of(
+        stored.batch.text[row], scores.mention[row], scores.mention_kind[row], lat, lon, radius_km
+    )
     arrival, fingerprint = int(stored.arrival[row]), int(stored.fingerprint[row])
     return _Report(arrival, 0, scene, fingerprint, tags & NEEDS, when, when)
 

@@ -81,7 +81,7 @@ class Scene(NamedTuple):
             self.name == other.name
             and (not is_whole or self.rest == other.rest)
             and all(a == b or not a or not b for a, b in details)
-            and all(a is None or b is None or abs(a - b) < 0.02 for a, b in points)  # type: ignore[operator]
+            and all(a is None or b is None or abs(a - b) < 0.02 for a, b in points)
         )
 
 

@@ -87,7 +87,7 @@ def iso(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat().replace("+00:00", "Z")
 
 
-_SHOWN: dict[str, Callable[[float], Any]] = {
+_SHOWN: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys((*TIMES, "geo_peak_at"), iso),
     "location_source": lambda number: LocationSource(int(number)).name.lower(),
     "weather_source": lambda number: WeatherSource(int(number)).name.lower(),

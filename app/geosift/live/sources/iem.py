@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 import airportsdata
 import numpy as np
@@ -32,7 +33,7 @@ def follow(follower: Follower) -> None:
             now = time.time()
             since = follower.cursor.get("time", now - _FIRST_HOURS * HOUR)
             hours = min(math.ceil((now - since) / HOUR) + _OVERLAP_HOURS, _MOST_HOURS)
-            asked = {"station": _airports_near(*centre), "hours": hours} | _FORM
+            asked: dict[str, Any] = {"station": _airports_near(*centre), "hours": hours} | _FORM
             table = iem.get(_PATH, report_type=_ROUTINE_AND_SPECIAL, **asked)
             cursor, readings = {"time": now, "digest": xxh3_64_hexdigest(table)}, []
             if cursor["digest"] != follower.cursor.get("digest") and table.strip().count(b"\n"):

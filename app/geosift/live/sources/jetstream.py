@@ -88,7 +88,7 @@ def _batches(connection: ClientConnection, follower: Follower) -> Iterator[list[
     """What came before a failure is given before it is raised."""
     heard_at = time.monotonic()
     while follower.is_running:
-        frames, end, failure = [], time.monotonic() + _GATHER_SECONDS, None
+        frames, end, failure = list[bytes](), time.monotonic() + _GATHER_SECONDS, None
         try:
             while len(frames) < _MOST_AT_ONCE:
                 frames.append(connection.recv(max(end - time.monotonic(), 0), decode=False))

@@ -41,7 +41,7 @@ class Readings(Columns):
         tags, has_words = found.odds[:, :-1], np.array(list(map(_has_words, found.plain)), bool)
         may_call = ((tags[:, HELP] > _POSSIBLE_CALL) | insist) & has_words
         is_idle = ~has_words  # it reports nothing, like an ad or a weather station's reading
-        for row in np.flatnonzero((tags > _POSSIBLE).any(axis=1) & has_words):
+        for row in np.flatnonzero((tags > _POSSIBLE).any(axis=1) & has_words).tolist():
             is_idle[row] = is_routine(texts[row])
         is_doubtful = ((tags > _POSSIBLE) & (tags < _CERTAIN)).any(axis=1) & ~is_idle
         rows = np.flatnonzero(may_call | is_doubtful)

@@ -11,7 +11,8 @@ from geosift.tweets.rows import CutShortError, Row, check_size
 
 
 def read_kml(pieces: Iterable[str], limits: Settings) -> Iterator[Row]:
-    parser, parents, number, held = XMLPullParser(["start", "end"]), list[Element](), 0, 0
+    parser: XMLPullParser[Element] = XMLPullParser(["start", "end"])
+    parents, number, held = list[Element](), 0, 0
     try:
         for piece in pieces:
             if "<!ENTITY" in piece:

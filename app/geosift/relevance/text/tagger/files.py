@@ -8,7 +8,7 @@ import xxhash
 
 from geosift.relevance.preparing import download, made_once
 from geosift.relevance.text.tagger.tokens import VOCABULARY
-from geosift.settings import TEXT_ENCODER as ENCODER
+from geosift.settings import TEXT_ENCODER
 
 WEIGHTS = Path(__file__).parent
 _RECIPE = 1  # raise it when `making.py` would give other scores
@@ -27,6 +27,6 @@ def fetched(encoder: str) -> Path:
     """The weights suit only the encoder that they were trained on."""
     config = download(encoder, ["config.json"], _WHAT, _SETTING) / "config.json"
     if not config.exists() or not _SHAPE.items() <= json.loads(config.read_bytes()).items():
-        logging.getLogger(__name__).warning("%s is ignored: it is not %s", _SETTING, ENCODER)
-        encoder = ENCODER
+        logging.getLogger(__name__).warning("%s is ignored: it is not %s", _SETTING, TEXT_ENCODER)
+        encoder = TEXT_ENCODER
     return download(encoder, ["config.json", VOCABULARY, "model.safetensors"], _WHAT, _SETTING)

@@ -88,7 +88,7 @@ class Tagger:
 
     def _study(self, text: str) -> Study:
         [tokens], odds = self._tokenizer([text]), []
-        cues = {}  # by token
+        cues: dict[int, Singles] = {}  # by token
         for start in _starts(tokens):  # one at a time, since 8-bit rounding follows the batch
             found = self._run(self._careful, [framed(tokens[start : start + WINDOW])])
             odds.append(found[0][0])
