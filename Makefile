@@ -49,7 +49,7 @@ lint-web:
 		$(filter-out app/geosift/web/vendor/%,$(wildcard app/geosift/web/*.js app/geosift/web/*/*.js))
 
 bench: .venv-bench/installed .venv-engines/installed
-	for name in speed event_speed reading_speed images scale cluster; do \
+	for name in speed event_speed tagger.speed live reading_speed images scale cluster; do \
 		.venv-bench/bin/python -m benchmarks.$$name || exit; done
 
 accuracy: .venv/installed-dev

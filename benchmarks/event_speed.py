@@ -65,7 +65,7 @@ def time_event(scratch: Path, count: int) -> None:
     with geosift.serving() as client:
         time_filters(client)
         post(client, later[:100])
-        # No tweet is sent twice, since the encoder remembers the texts that it has seen.
+        # No tweet is sent twice, since the tagger remembers the texts that it has seen.
         rates = {
             f"POST {len(some):,}": len(some) / seconds(post, client, some)
             for some in (later[200:], later[100:200])
@@ -95,12 +95,13 @@ def time_filters(client: httpx.Client) -> None:
             get("tweets", query),
             median_ms("tweets", query),
             median_ms("summary", query),
+            median_ms("incidents", query),
             *(median_ms("map", f"{query}&{screen}") for screen in _SCREENS),
         ]
         for query in _FILTERS
     ]
     show(
-        ["filter", "total", "first page, ms", "summary, ms", "map of Florida, ms", "of Miami, ms"],
+        ["filter", "total", "first page, ms", "summary", "incidents", "map of Florida", "of Miami"],
         rows,
         ".0f",
     )

@@ -101,10 +101,9 @@ def default_model(geosift: Geosift, labels: list[Label]) -> None:
     times = {"geosift image score": time.perf_counter() - start}
     with geosift.serving() as client:
         files = [("files", Path(label["path"]).read_bytes()) for label in labels]
-        for name in ("POST /v1/images/score", "the same pictures again"):
-            start = time.perf_counter()
-            client.post("/v1/images/score", files=files).raise_for_status()
-            times[name] = time.perf_counter() - start
+        times["POST /v1/images/score"] = seconds(
+            lambda: client.post("/v1/images/score", files=files).raise_for_status()
+        )
     theirs, times["transformers"] = by_transformers(labels)
     show_accuracy(labels, {"geosift (8 bits)": ours, "transformers (float32)": theirs})
     rows = [[name, len(labels) / t, times["transformers"] / t] for name, t in times.items()]

@@ -49,7 +49,7 @@ TOKEN_FILTERS: list[Step] = [
 
 # Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, variation selectors.
 _MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\ufe00-\ufe0f]")
-_UNSENDABLE = re.compile("[\0\ud800-\udfff™]")  # ™ would be spelt "TM" and join its word
+_UNSENDABLE = re.compile("[\0\n\ud800-\udfff™]")  # ™ would be spelt "TM" and join its word
 
 
 def analyse(texts: Sequence[str]) -> list[str]:
@@ -64,7 +64,7 @@ def start_early() -> None:
 
 def _fold(text: str) -> str:
     if text.isascii():
-        return text.replace("\0", " ")
+        return text.replace("\0", " ").replace("\n", " ")
     plain = unicodedata.normalize("NFKD", _UNSENDABLE.sub(" ", text))
     return unicodedata.normalize("NFC", _MARKS.sub("", plain))
 

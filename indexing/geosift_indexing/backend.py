@@ -4,7 +4,7 @@ Each kind of index holds `rows`, a numpy table with one row more than it has ent
 is the padding, which comes back wherever there is nothing to find.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -60,9 +60,9 @@ class Backend(Protocol):
     def write_documents(
         self,
         name: str,
-        terms: Sequence[str],
+        terms: Iterable[str],
         rows: Rows,
-        records: Sequence[str] = (),
+        records: Iterable[str] | None = None,
         similarities: Collection[Similarity] = tuple(Similarity),
     ) -> None:
         """`records` come back with hits on request."""

@@ -1,6 +1,6 @@
 """The index behind `ranked`: posts by their clues, where clues gather, and authors' histories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 
 from geosift_indexing import grid, histories, ragged
 from geosift_indexing.backend import Backend
-from geosift_indexing.clues import clues_of, statistics
+from geosift_indexing.clues import Clues, clues_of, tabulate
 from geosift_indexing.columns import Floats, Ints, Mask, Singles
 from geosift_indexing.posts import Hits, Posts
+from geosift_indexing.ragged import Owners
 from geosift_indexing.similarities import Similarity
 from geosift_indexing.sites import hubs, site_table
-from geosift_indexing.table import Table, keys_of
+from geosift_indexing.table import keys_of
 
 HITS, QUERY_CLUES, SPOT_CLUES, HUBS = 30, 12, 8, 4
 _PAIR_WEIGHT = 0.6  # a pair repeats much of what its two words say
+_AT_ONCE = 10_000  # posts
 _CLUES, _STATISTICS, _TIMELINE, _HUBS = "clues", "statistics", "timeline", "hubs.npy"
 
 
@@ -48,27 +50,29 @@ class ClueIndex:
 
     @classmethod
     def build(
-        cls, backend: Backend, posts: Posts, styles: NDArray[np.int8], records: Sequence[str] = ()
+        cls,
+        backend: Backend,
+        posts: Posts,
+        styles: NDArray[np.int8],
+        clues: Clues,
+        newest_first: Iterable[str] | None = None,
     ) -> Self:
-        """Index posts that are in time order. `records` come back with hits on request."""
-        clues = clues_of(posts.terms.tolist())
-        keys, clue = np.unique(clues.key, return_inverse=True)
+        """Index posts that are in time order. Their records come back with hits on request."""
         sites = site_table(posts, styles)
-        table = statistics(clue, clues.post, sites, grid.cell_of(posts.lat, posts.lon), len(keys))
-        useful = ~_too_common(table["uses"][clue], len(posts))
-        documents = ragged.join(
-            clues.post[useful], list(map(str, clue[useful].tolist())), len(posts)
-        )
+        table, numbers = tabulate(clues, sites, grid.cell_of(posts.lat, posts.lon))
+        useful = ~_too_common(table.rows["uses"], len(posts))[numbers]
         # Backwards, so that the newer of two equal posts wins.
+        documents = _backwards(clues.post[useful], numbers[useful], len(posts))
         backwards = sites.take(np.arange(len(posts) - 1, -2, -1))
-        backend.write_documents(_CLUES, documents[::-1], backwards, records[::-1], [Similarity.IDF])
+        backend.write_documents(_CLUES, documents, backwards, newest_first, [Similarity.IDF])
 
         second = histories.whole_seconds(posts.time, unknown=0)
         order = np.lexsort((second, posts.author))
         in_turn = sites.take(np.append(order, -1))
         backend.write_timeline(_TIMELINE, posts.author[order], second[order], in_turn)
-        table["spot"] = np.append(order.argsort(), -1)[table["spot"]]  # as turns
-        backend.write_table(_STATISTICS, Table(keys, table))
+        turns = np.append(order.argsort(), -1).astype(np.int32)
+        table.rows["spot"] = turns[table.rows["spot"]]
+        backend.write_table(_STATISTICS, table)
         np.save(backend.folder / _HUBS, sites.take(hubs(sites, HUBS)))
         return cls(backend)
 
@@ -111,12 +115,26 @@ class ClueIndex:
     def history(self, author: Ints, time: Floats) -> histories.History:
         return histories.look_up(self._timeline, author, time)
 
-    def _search(self, query: Ints, clues: Ints, boosts: Singles, count: int, records: bool) -> Hits:
+    def _search(
+        self, query: Owners, clues: Ints, boosts: Singles, count: int, records: bool
+    ) -> Hits:
         """Scores are in thousandths: whole numbers are much quicker to write than fractions."""
         thousandths = np.maximum(np.rint(boosts * 1000), 1).astype(int).tolist()
         words = [f"{clue}|{boost}" for clue, boost in zip(clues.tolist(), thousandths, strict=True)]
         queries = ragged.join(query, words, count)
         return self._posts.search(queries, Similarity.IDF, HITS, records=records)
+
+
+def _backwards(post: NDArray[np.int32], clue: NDArray[np.int32], posts: int) -> Iterator[str]:
+    """Each post's clues as a document, from the last post to the first.
+
+    All have one more term, since Lucene's IDF does not count a document that has none.
+    """
+    for end in range(posts, 0, -_AT_ONCE):
+        start = max(end - _AT_ONCE, 0)
+        uses = slice(*np.searchsorted(post, np.array([start, end], post.dtype)))
+        words = list(map(str, clue[uses].tolist()))
+        yield from map("- ".__add__, ragged.join(post[uses] - start, words, end - start)[::-1])
 
 
 def concentration(stats: NDArray[np.void]) -> Singles:

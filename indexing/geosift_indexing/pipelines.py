@@ -40,13 +40,25 @@ def supply(handle: Java, position: int, factory: Java) -> Java:
     return _handles().collectArguments(_untyped(handle), position, _untyped(factory))
 
 
+def spread(handle: Java, *steps: Java) -> Java:
+    """A handle that takes an array, and passes each item through its step to `handle`."""
+    filtered = _handles().filterArguments(_untyped(handle), 0, *map(_untyped, steps))
+    return filtered.asSpreader(_class("[Ljava.lang.Object;"), len(steps))
+
+
+def splitting(separator: str, limit: int = -1) -> Java:
+    """A handle from a text to the array of its parts."""
+    split = method("java.lang.String", "split", "java.lang.String", "int")
+    return bind(bind(split, 2, java("java.lang.Integer")(limit)), 1, separator)
+
+
 def chain(*steps: Java) -> Java:
     """A handle that feeds each one-argument step's result to the next."""
     return functools.reduce(_handles().filterReturnValue, map(_untyped, steps))
 
 
-def pipeline(*steps: Java) -> Java:
-    """What `apply` runs: a chain from a text to one line of text, mapped over a stream."""
+def pipeline(*steps: Java, in_parallel: bool = True) -> Java:
+    """What `apply` runs: a chain from one line of text to another, mapped over a stream."""
     # Stream.map wants a Function. pyjnius cannot look up the hidden class that wraps a handle as
     # one, so the wrapper is made inside the JVM, and never reaches Python.
     wrap = method(
@@ -58,21 +70,27 @@ def pipeline(*steps: Java) -> Java:
     function = bind(wrap, 0, _class(_FUNCTION), chain(*steps))
     each = supply(method(_STREAM, "map", _FUNCTION), 1, function)
     by_line = java("java.util.stream.Collectors").joining(java("java.lang.String")("\n"))
-    return chain(each, bind(method(_STREAM, "collect", "java.util.stream.Collector"), 1, by_line))
+    return chain(
+        splitting("\n"),
+        method("java.util.Arrays", "stream", "[Ljava.lang.Object;"),
+        method(_STREAM, "parallel" if in_parallel else "sequential"),
+        each,
+        bind(method(_STREAM, "collect", "java.util.stream.Collector"), 1, by_line),
+    )
 
 
 def apply(pipeline: Java, inputs: Sequence[str]) -> list[str]:
-    """Each input's line, in order. It runs on every core."""
+    """The result for each line, in order. They cross into Java and back as one text."""
     if not inputs:
         return []
-    stream = java("java.util.Arrays").asList(*inputs).parallelStream()
-    lines: str = pipeline.invokeWithArguments(java("java.util.Collections").singletonList(stream))
+    arguments = java("java.util.Collections").singletonList("\n".join(inputs))
+    lines: str = pipeline.invokeWithArguments(arguments)
     return lines.split("\n")
 
 
 def _untyped(handle: Java) -> Java:
     """Handles fit together only if their types are the very same, so all become Object."""
-    return handle.asType(handle.type().generic())
+    return handle.asFixedArity().asType(handle.type().generic())
 
 
 def _overload(members: Iterable[Java], parameter_types: tuple[str, ...]) -> Java:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from geosift_indexing.columns import Ints, Mask
 
+type Owners = NDArray[np.signedinteger]
+
 
 def run_starts(*columns: NDArray[Any]) -> Mask:
     """In sorted columns, where each run of equal rows begins."""
@@ -18,7 +20,7 @@ def run_starts(*columns: NDArray[Any]) -> Mask:
     return starts
 
 
-def best_first(owner: Ints, priority: NDArray[Any], owners: int, width: int) -> Ints:
+def best_first(owner: Owners, priority: NDArray[Any], owners: int, width: int) -> Ints:
     """Each owner's `width` entries of highest priority, as positions padded with -1."""
     order = np.lexsort((-priority, owner))
     owner = owner[order]
@@ -29,7 +31,7 @@ def best_first(owner: Ints, priority: NDArray[Any], owners: int, width: int) -> 
     return table
 
 
-def join(owner: Ints, words: list[str], owners: int) -> list[str]:
+def join(owner: Owners, words: list[str], owners: int) -> list[str]:
     """Each owner's words as one string. `owner` must be sorted."""
     edges = np.searchsorted(owner, np.arange(owners + 1)).tolist()
     return [" ".join(words[start:end]) for start, end in itertools.pairwise(edges)]

@@ -10,28 +10,49 @@ from geosift.geolocation.options import LocateOptions
 from geosift.geolocation.queries import Queries, geotags
 from geosift.geolocation.ranked import attention, folds, ranker
 from geosift.geolocation.ranked.calibration import platt
-from geosift.geolocation.ranked.questions import Questions
+from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.rehearsals import are_near
 from geosift.geolocation.ranked.signals import Signals
 from geosift.geolocation.ranked.sources import SOURCES, BusySpots
 from geosift.geolocation.ranked.wording import Style, style_of, venue_of
 from geosift.geolocation.regions import Regions
 from geosift.trees import chance
-from geosift_indexing import boxes
+from geosift_indexing import boxes, clue_index, clues
+from geosift_indexing.clue_index import ClueIndex
+from geosift_indexing.embedded.backend import Embedded
 from geosift_indexing.posts import Posts
 from tests.samples import HISTORY, LATER
 
 
 @pytest.fixture(scope="module")
-def rehearsed(tmp_path_factory):
-    tweets, scratch = HISTORY[:1000], tmp_path_factory.mktemp("folds")
-    questions = Questions.of(Queries.of(tweets, Authors.of(bylines(tweets))))
-    no_places = np.zeros(len(tweets), bool)
-    posts = Posts(questions.terms, *geotags(tweets), questions.author, questions.time, no_places)
-    return [
-        *folds.older_folds(scratch, posts, questions),
-        folds.newest_fold(scratch, posts, questions),
-    ]
+def past():
+    tweets = HISTORY[:1000]
+    queries, no_places = Queries.of(tweets, Authors.of(bylines(tweets))), np.zeros(1000, bool)
+    posts = Posts(queries.texts, *geotags(tweets), queries.author, queries.time, no_places)
+    return Past.of(posts, queries)
+
+
+@pytest.fixture(scope="module")
+def rehearsed(past, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("folds")
+    return [*folds.older_folds(scratch, past), folds.newest_fold(scratch, past)]
+
+
+def test_an_index_that_is_cut_down_and_made_in_parts_answers_alike(past, tmp_path, monkeypatch):
+    rows, asked = np.arange(0, 900, 2), np.arange(900, 950)
+    posts, questions = past.posts[rows], past.questions[asked]
+    every = clues.clues_of(posts.terms.tolist())
+    whole = ClueIndex.build(Embedded(tmp_path / "all"), posts, past.questions.style[rows], every)
+    monkeypatch.setattr(clues, "_USES_AT_ONCE", 500)
+    monkeypatch.setattr(clue_index, "_AT_ONCE", 70)
+    expected, found = (
+        index.match(questions.terms.tolist(), questions.venue.tolist())
+        for index in (whole, past.index_to_rehearse(tmp_path, rows, asked))
+    )
+    assert expected.hits["exists"].mean() > 0.5
+    assert np.array_equal(found.hit_scores, expected.hit_scores)
+    for name, field in (("hits", "xyz"), ("spots", "xyz"), ("clues", "spot_uses")):
+        assert np.array_equal(getattr(found, name)[field], getattr(expected, name)[field])
 
 
 def test_training_sees_nothing_posted_after_a_tweet(rehearsed):

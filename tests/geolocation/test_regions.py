@@ -53,6 +53,25 @@ def test_add_upserts_by_id(regions):
     assert km_from(CHAPEL, ask(regions.open("r"), "note0", {"top_n": 1})) < 1
 
 
+def test_a_few_more_tweets_are_indexed_with_the_training_that_there_is(regions):
+    def weights():
+        hits = ask(regions.open("r"), HISTORY[0].text, {"top_n": 9, "explain": True})
+        return {hit["user"]: hit["weight"] for hit in hits["explanation"]["hits"]}
+
+    first, before = regions.build("r", HISTORY[:1000]).manifest, weights()
+    # As the oldest tweet, it moves every other author's number on by one.
+    grown = regions.add(
+        "r", [SECRET.model_copy(update={"lat": HISTORY[0].lat + 0.02, "lon": HISTORY[0].lon})]
+    ).manifest
+    assert (grown.tweets_since_training, grown.ranked) == (1, first.ranked)
+    assert weights() == before
+    assert len(set(before.values())) > 1
+    found = ask(regions.open("r"), SECRET.text, {"min_confidence": 0})
+    assert km_from((HISTORY[0].lat + 0.02, HISTORY[0].lon), found) < 1
+    retrained = regions.add("r", HISTORY[1000:1100]).manifest
+    assert (retrained.tweets_since_training, retrained.ranked.held_out_tweets) == (0, 110)
+
+
 @pytest.mark.parametrize(("ids", "users"), [(["s1"], []), ([], ["@hiddenhandle"]), ([], ["31337"])])
 def test_forget_leaves_no_trace_on_disk(regions, traces, ids, users):
     marks = (b"qqzzxxvv", b"hiddenhandle", b'"31337"')

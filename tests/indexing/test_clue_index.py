@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from geosift_indexing.clue_index import ClueIndex
+from geosift_indexing.clues import clues_of
 from geosift_indexing.histories import LATEST
 from geosift_indexing.posts import NOBODY, Posts
 
@@ -16,7 +17,7 @@ def build(backend, terms, lat, author):
         np.arange(count) * 100.0,
         np.zeros(count, bool),
     )
-    return ClueIndex.build(backend, posts, np.zeros(count, np.int8))
+    return ClueIndex.build(backend, posts, np.zeros(count, np.int8), clues_of(posts.terms.tolist()))
 
 
 @pytest.fixture

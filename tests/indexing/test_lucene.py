@@ -4,7 +4,8 @@ import threading
 import pytest
 
 from geosift_indexing import jvm
-from geosift_indexing.embedded.lucene import LuceneIndex, write_index
+from geosift_indexing.embedded.lucene import LuceneIndex
+from geosift_indexing.embedded.writing import write_index
 from geosift_indexing.similarities import Similarity
 
 DOCUMENTS = ["pier", "", "pier pier gull crab boat net", "gull", "pier", "café 東京"]

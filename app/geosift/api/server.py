@@ -36,14 +36,12 @@ from geosift.api.logs import logging_json
 from geosift.api.monitoring import PREFIX, Monitoring
 from geosift.errors import ConflictError, GeosiftError, InvalidInputError, UnavailableError
 from geosift.events.catalog import Events
-from geosift.geolocation.locating import locate
-from geosift.geolocation.options import LocateOptions
 from geosift.geolocation.regions import Regions
+from geosift.geolocation.warming import warm_up
 from geosift.live.following import following
 from geosift.places.geocoder import Geocoder
 from geosift.release import VERSION
 from geosift.settings import Settings
-from geosift.tweets.record import Tweet
 from geosift.workers.refits import BackgroundRefits
 from geosift.workers.runner import running_jobs
 from geosift.workspace import Workspace
@@ -136,7 +134,7 @@ def _warm_up(store: Regions, catalog: Events) -> None:
     """What cannot be opened is skipped: requests to it will say why."""
     for name in store.names():
         with contextlib.suppress(GeosiftError):
-            locate(store.open(name), [Tweet(text="warming up")], LocateOptions())
+            warm_up(store.open(name))
     with contextlib.suppress(UnavailableError):
         for name in catalog.names():
             with contextlib.suppress(GeosiftError):

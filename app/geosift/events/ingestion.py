@@ -139,7 +139,7 @@ class _Merger:
         for key in self._by_alias.get(alias or "", ()):
             if key.isdecimal() and self._held[key].created_at == tweet.created_at:
                 return key  # format 1 stored it under its server's own number
-        return identity.key_among(self._held, tweet, is_numbered=self._is_numbered)
+        return identity.key_among(self._held.get, tweet, is_numbered=self._is_numbered)
 
     def _load(self, keys: set[str]) -> dict[str, Tweet]:
         return {tweet.key: tweet for tweet in store.held(self._connection, tweets.c.id, keys)}

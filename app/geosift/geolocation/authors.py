@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geosift.errors import InvalidInputError
+from geosift.geolocation.geotagged import Geotagged
 from geosift.tweets.record import Tweet
 from geosift.tweets.values import plain_handle
 from geosift_indexing.columns import Ints
@@ -20,7 +21,7 @@ type Byline = tuple[str | None, str | None]  # a handle and an id
 _PHONE = re.compile(r"\+?[\d ().-]{8,20}")
 
 
-def bylines(tweets: Iterable[Tweet]) -> list[Byline]:
+def bylines(tweets: Iterable[Tweet | Geotagged]) -> list[Byline]:
     return [(tweet.user, tweet.user_id) for tweet in tweets]
 
 
@@ -64,13 +65,15 @@ class Authors:
 
     def numbers(self, signed: Sequence[Byline]) -> Ints:
         """Each author's number, or NOBODY. A handle may be an id, as some exports have it."""
-        ids = [user_id or "" for _, user_id in signed]
-        handles = [plain_handle(user) or user_id or "" for user, user_id in signed]
+        distinct: dict[Byline, int] = {}
+        rows = np.array([distinct.setdefault(byline, len(distinct)) for byline in signed], int)
+        ids = [user_id or "" for _, user_id in distinct]
+        handles = [plain_handle(user) or user_id or "" for user, user_id in distinct]
         keys = _keys("#", ids), _keys("@", handles), _keys("#", handles)
         by_id, by_handle, by_handle_as_id = map(self.numbers_by_name.look_up, keys)
         by_name = np.where(by_handle == NOBODY, by_handle_as_id, by_handle)
         is_someone_else = np.fromiter(map(bool, ids), bool) & (by_name < self.identified)
-        return np.where((by_id != NOBODY) | is_someone_else, by_id, by_name)
+        return np.where((by_id != NOBODY) | is_someone_else, by_id, by_name)[rows]
 
 
 def named_by(users: Collection[str], signed: Sequence[Byline]) -> list[str | None]:

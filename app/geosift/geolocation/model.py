@@ -1,33 +1,35 @@
 """Everything that is learnt from a set of geotagged tweets."""
 
 import copy
-import shutil
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from geosift.errors import InvalidInputError
 from geosift.geolocation.answers import Answers, Reason
-from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.authors import Authors, Byline, bylines
 from geosift.geolocation.centroids import on_centroids
 from geosift.geolocation.footprint import Footprint
+from geosift.geolocation.geotagged import Geotagged
 from geosift.geolocation.method import Method
 from geosift.geolocation.options import LocateOptions, SearchOptions
 from geosift.geolocation.paper import baseline, vote
 from geosift.geolocation.paper.credibility import Credibility
 from geosift.geolocation.queries import Queries, geotags
 from geosift.geolocation.ranked.locator import Ranked
+from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.training import train
 from geosift.geolocation.searching import describe_hits, hit_record
 from geosift.progress import Steps
-from geosift.tweets.record import Tweet
 from geosift_indexing.analysis import analyse
 from geosift_indexing.backend import Backend
 from geosift_indexing.embedded.backend import Embedded
 from geosift_indexing.points import CELLS, TWEETS, index_cells, index_tweets
-from geosift_indexing.posts import Posts
+from geosift_indexing.posts import NOBODY, Posts
 
 MIN_TWEETS = 10
 _HELD_OUT_SHARE = 1 / 9
@@ -50,12 +52,16 @@ class Model:
 
     @classmethod
     def build(
-        cls, backend: Backend, tweets: Sequence[Tweet], validation: Sequence[Tweet] = ()
+        cls,
+        backend: Backend,
+        tweets: Sequence[Geotagged],
+        validation: Sequence[Geotagged] = (),
+        trained: Model | None = None,
     ) -> Self:
-        """Learn from geotagged tweets in time order.
+        """Index tweets that are in time order, and learn from them.
 
         Credibility is measured on `validation`, or else on the newest tweets before they too are
-        indexed.
+        indexed. `trained` is a model of nearly the same tweets, whose training is taken over.
         """
         folder = backend.folder
         with Steps(3) as steps, ThreadPoolExecutor(1) as beside:
@@ -68,22 +74,33 @@ class Model:
             np.save(folder / "centroids.npy", np.unique(centroids, axis=0))
 
             steps.start("indexing")
-            records = list(map(hit_record, tweets))
-            index = index_tweets(backend, posts, records)
-            index_cells(backend, posts)
-            if validation:
-                _, held_out = _columns(validation, authors)
-            else:
-                older = len(posts) - min(int(len(posts) * _HELD_OUT_SHARE), _MAX_HELD_OUT)
-                index = index_tweets(Embedded(folder / "older"), posts[:older])
-                held_out = posts[older:]
+            papers = [
+                beside.submit(index_tweets, backend, posts, map(hit_record, tweets)),
+                beside.submit(index_cells, backend, posts),
+            ]
+            if not trained:
+                credibility = beside.submit(_credibility, backend, posts, validation, authors)
+            past = Past.of(posts, queries)
+            past.index(backend, map(hit_record, reversed(tweets)))
+            for written in papers:
+                written.result()
 
             steps.start("training")
-            credibility = beside.submit(Credibility.measure, index, held_out, authors.count)
-            train(backend, posts, queries, records, authors.count)
-            credibility.result().save(folder / "credibility")
-        shutil.rmtree(folder / "older", ignore_errors=True)
+            if trained:
+                trained._hand_over(folder, past, authors, bylines(tweets))
+            else:
+                train(folder, past, authors.count)
+                credibility.result().save(folder / "credibility")
         return cls(backend)
+
+    def _hand_over(self, folder: Path, past: Past, authors: Authors, signed: list[Byline]) -> None:
+        """Save the training for another model, which numbers the posts' authors its own way."""
+        assert self._credibility
+        former = np.full(authors.count + 1, NOBODY)
+        former[past.posts.author] = self.authors.numbers(signed)
+        former[NOBODY] = NOBODY
+        self.ranked.save_renumbered(folder, former, past.far_places())
+        self._credibility.renumbered(former).save(folder / "credibility")
 
     def unweighted(self) -> Self:
         """The same, but every hit's vote counts alike."""
@@ -125,11 +142,6 @@ class Model:
         )
 
 
-def in_time_order(tweets: Sequence[Tweet]) -> list[Tweet]:
-    """Tweets without a time count as the oldest, in the order given."""
-    return sorted(tweets, key=lambda tweet: tweet.created_at.timestamp() if tweet.created_at else 0)
-
-
 def require_enough(geotagged: int, given: int) -> None:
     if geotagged < MIN_TWEETS:
         raise InvalidInputError(
@@ -139,9 +151,25 @@ def require_enough(geotagged: int, given: int) -> None:
         )
 
 
-def _columns(tweets: Sequence[Tweet], authors: Authors) -> tuple[Queries, Posts]:
+def _columns(tweets: Sequence[Geotagged], authors: Authors) -> tuple[Queries, Posts]:
     queries = Queries.of(tweets, authors)
-    lat, lon = geotags(tweets)
-    is_place = on_centroids(queries.texts.tolist(), lat, lon, queries.author)
-    terms = np.array(analyse(queries.texts.tolist()), object)
-    return queries, Posts(terms, lat, lon, queries.author, queries.time, is_place)
+    texts, (lat, lon) = queries.texts.tolist(), geotags(tweets)
+    with ThreadPoolExecutor(1) as beside:
+        terms = beside.submit(analyse, texts)
+        is_place = on_centroids(texts, lat, lon, queries.author)
+    posts = Posts(
+        np.array(terms.result(), object), lat, lon, queries.author, queries.time, is_place
+    )
+    return queries, posts
+
+
+def _credibility(
+    backend: Backend, posts: Posts, validation: Sequence[Geotagged], authors: Authors
+) -> Credibility:
+    if validation:
+        _, held_out = _columns(validation, authors)
+        return Credibility.measure(backend.documents(TWEETS), held_out, authors.count)
+    older = len(posts) - min(int(len(posts) * _HELD_OUT_SHARE), _MAX_HELD_OUT)
+    with tempfile.TemporaryDirectory(dir=backend.folder) as folder:
+        index_tweets(scratch := Embedded(Path(folder)), posts[:older])
+        return Credibility.measure(scratch.documents(TWEETS), posts[older:], authors.count)

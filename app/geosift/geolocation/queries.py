@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from geosift.geolocation.authors import Authors, bylines
+from geosift.geolocation.geotagged import Geotagged
 from geosift.tweets.record import Tweet
 from geosift_indexing.columns import Columns, Floats, Ints, Mask, Texts
 
@@ -25,7 +26,7 @@ class Queries(Columns):
     is_retweet: Mask
 
     @classmethod
-    def of(cls, tweets: Sequence[Tweet], authors: Authors) -> Self:
+    def of(cls, tweets: Sequence[Tweet | Geotagged], authors: Authors) -> Self:
         return cls(
             texts=np.array([tweet.text for tweet in tweets], object),
             author=authors.numbers(bylines(tweets)),
@@ -36,7 +37,6 @@ class Queries(Columns):
         )
 
 
-def geotags(tweets: Sequence[Tweet]) -> tuple[Floats, Floats]:
+def geotags(tweets: Sequence[Tweet | Geotagged]) -> tuple[Floats, Floats]:
     """The true latitudes and longitudes, for learning and measuring."""
-    lat, lon = np.array([(tweet.lat, tweet.lon) for tweet in tweets], float).T
-    return lat, lon
+    return np.array([t.lat for t in tweets], float), np.array([t.lon for t in tweets], float)

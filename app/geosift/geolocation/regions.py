@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from geosift.errors import (
     ConflictError,
@@ -32,6 +33,7 @@ from geosift.tweets.record import Tweet
 from geosift_indexing import jvm
 
 type Mapper = Callable[[Features], None]  # adds what map files hold
+_RETRAIN_AT = 0.1  # of a region's tweets; until so many are new, they are only indexed
 
 
 @dataclass(frozen=True)
@@ -104,19 +106,25 @@ class Regions:
         """Add geotagged tweets and map files, update tweets that are there, and obey notices."""
         with self._locked(name):
             before, history = self.manifest(name), self._read(name, History.load)
-            counts, kept_map = history.take(items), self._map_of(name)
-            if mapper:
-                features = self._read(name, _features) if kept_map else Features()
-                mapper(features)
-                return Change(
-                    self._write(name, history, features, synthetic=before.synthetic), counts
-                )
-            if counts.added or counts.updated or counts.removed:
-                if not kept_map:
+            counts, places = history.take(items), self._map_of(name)
+            if mapper or counts.added or counts.updated or counts.removed:
+                features = None
+                if mapper:
+                    mapper(features := self._read(name, _features) if places else Features())
+                elif not places:
                     require_enough(len(history.tweets), len(history.tweets))
-                return Change(
-                    self._write(name, history, kept_map, synthetic=before.synthetic), counts
+                news = before.tweets_since_training + counts.added + counts.updated
+                is_fresh = news <= _RETRAIN_AT * before.tweets and not counts.removed
+                keeps_training = is_fresh and before.ranked and before.ranked.trained
+                manifest = self._write(
+                    name,
+                    history,
+                    features if mapper else places,
+                    self.open(name).model if keeps_training else None,
+                    synthetic=before.synthetic,
+                    tweets_since_training=news if keeps_training else 0,
                 )
+                return Change(manifest, counts)
             if counts.without_geotag and not counts.withheld:
                 raise InvalidInputError(
                     f"none of the {counts.without_geotag:,} tweets has an exact geotag"
@@ -158,11 +166,17 @@ class Regions:
             self._versions(name).clear()
 
     def _write(
-        self, name: str, history: History, places: Features | Path | None, *, synthetic: bool
+        self,
+        name: str,
+        history: History,
+        places: Features | Path | None,
+        trained: Model | None = None,
+        **about: Any,
     ) -> Manifest:
-        about = {"name": name, "version": self._last_version(name) + 1, "synthetic": synthetic}
+        about |= {"name": name, "version": self._last_version(name) + 1}
         with self._versions(name).writing() as folder, engine_errors():
-            manifest = write_version(self._backends.for_new(folder), history, places, **about)
+            backend = self._backends.for_new(folder)
+            manifest = write_version(backend, history, places, trained, **about)
         self._backends.publish(folder)
         return manifest
 

@@ -5,7 +5,7 @@ belongs to another gets that id with `~` and a hash after it.
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Any
 
 from xxhash import xxh32_hexdigest
@@ -38,14 +38,14 @@ def spare_keys(tweet: Tweet) -> list[str]:
     return [f"{tweet.key}~{xxh32_hexdigest(repr(part).encode())}" for part in (tweet.text, whole)]
 
 
-def key_among(held: Mapping[str, Tweet], tweet: Tweet, *, is_numbered: bool) -> str:
+def key_among(held: Callable[[str], Tweet | None], tweet: Tweet, *, is_numbered: bool) -> str:
     """The key of the held tweet that this one repeats or edits, or else a free one."""
     own = tweet.key
-    if own not in held and not is_row_number(own):
+    if not is_row_number(own) and not held(own):
         return own
     keys, is_numbered = [own, *spare_keys(tweet)], is_numbered and is_row_number(own)
-    same = (key for key in keys[::-1] if key in held and _is_same(held[key], tweet, is_numbered))
-    return next(same, None) or next((key for key in keys if key not in held), keys[-1])
+    same = (key for key in keys[::-1] if (old := held(key)) and _is_same(old, tweet, is_numbered))
+    return next(same, None) or next((key for key in keys if not held(key)), keys[-1])
 
 
 def _is_same(old: Tweet, new: Tweet, is_numbered: bool) -> bool:

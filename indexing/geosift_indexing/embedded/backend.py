@@ -1,6 +1,6 @@
 """A model's indexes as folders. Once open, they keep answering after the folders are deleted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from geosift_indexing.backend import Rows
 from geosift_indexing.columns import Ints
-from geosift_indexing.embedded.lucene import LuceneIndex, write_index
+from geosift_indexing.embedded.lucene import LuceneIndex
+from geosift_indexing.embedded.writing import write_index
 from geosift_indexing.histories import SECOND_BITS
 from geosift_indexing.posts import Hits
 from geosift_indexing.similarities import Similarity
@@ -50,9 +51,9 @@ class Embedded:
     def write_documents(
         self,
         name: str,
-        terms: Sequence[str],
+        terms: Iterable[str],
         rows: Rows,
-        records: Sequence[str] = (),
+        records: Iterable[str] | None = None,
         similarities: Collection[Similarity] = (),  # one Lucene index serves them all
     ) -> None:
         write_index(self.folder / name / "lucene", terms, records)

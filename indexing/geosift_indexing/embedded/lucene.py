@@ -1,4 +1,4 @@
-"""One Lucene index whose documents are numbered in the order they were written."""
+"""Searching a Lucene index whose documents are numbered in the order they were written."""
 
 import functools
 import itertools
@@ -11,26 +11,11 @@ import orjson
 
 from geosift_indexing import jvm, pipelines
 from geosift_indexing.columns import Floats, Ints
+from geosift_indexing.embedded.layout import LUCENE, RECORD, TERMS, directory, lucene
 from geosift_indexing.jvm import Java, java
 from geosift_indexing.similarities import SPELLINGS, Similarity
 
 SLICE = 250
-_TERMS, _RECORD = "terms", "record"
-_LUCENE = "org.apache.lucene."
-# pyjnius picks the wrong overload by itself.
-_FIELD_FROM_TEXT = (
-    "(Ljava/lang/String;Ljava/lang/CharSequence;Lorg/apache/lucene/index/IndexableFieldType;)V"
-)
-
-
-def write_index(folder: Path, documents: Sequence[str], records: Sequence[str] = ()) -> None:
-    """Index documents of space-separated terms, storing a record with each if there are any."""
-    try:
-        jvm.run(lambda: _write(folder, documents, records), urgent=False)
-    except Exception as error:
-        if getattr(error, "classname", "").startswith(("java.io.", "java.nio.")):
-            raise OSError(f"an index cannot be written: {error.innermessage}") from None  # type: ignore[attr-defined]
-        raise
 
 
 class LuceneIndex:
@@ -62,7 +47,7 @@ class _Opened:
     """An index's Java objects. Even letting go of one is a Java call, so all this is for jobs."""
 
     def __init__(self, folder: Path) -> None:
-        self._reader = _lucene("index.DirectoryReader").open(_directory(folder))
+        self._reader = lucene("index.DirectoryReader").open(directory(folder))
         self._pipelines: dict[tuple[Similarity, int], Java] = {}
 
     def search(self, queries: Sequence[str], similarity: Similarity, top_n: int) -> list[str]:
@@ -72,47 +57,16 @@ class _Opened:
 
     def records(self, rows: list[int]) -> list[str]:
         stored = self._reader.storedFields()
-        return [stored.document(row).get(_RECORD) for row in rows if row >= 0]
+        return [stored.document(row).get(RECORD) for row in rows if row >= 0]
 
     def close(self) -> None:
         self._reader.close()
         del self._reader, self._pipelines
 
 
-def _write(folder: Path, documents: Sequence[str], records: Sequence[str]) -> None:
-    config = _lucene("index.IndexWriterConfig")(_lucene("analysis.core.WhitespaceAnalyzer")())
-    config.setMergePolicy(_lucene("index.LogDocMergePolicy")())  # the default reorders documents
-    config.setRAMBufferSizeMB(64.0)
-    config.setUseCompoundFile(False)
-    config.setCommitOnClose(False)
-
-    counted = _lucene("document.FieldType")()
-    counted.setIndexOptions(_lucene("index.IndexOptions").DOCS_AND_FREQS)
-    terms = _lucene("document.Field")(
-        _TERMS, java("java.lang.String")(""), counted, signature=_FIELD_FROM_TEXT
-    )
-    record = _lucene("document.StoredField")(_RECORD, "")
-    document = _lucene("document.Document")()
-    document.add(terms)
-    if records:
-        document.add(record)
-
-    writer = _lucene("index.IndexWriter")(_directory(folder), config)
-    try:
-        for row, text in enumerate(documents):
-            terms.setStringValue(text)
-            if records:
-                record.setStringValue(records[row])
-            writer.addDocument(document)
-        writer.forceMerge(1)  # one segment searches twice as fast as eight
-        writer.commit()
-    finally:
-        writer.close()
-
-
 def _search_pipeline(reader: Java, similarity: Similarity, top_n: int) -> Java:
     """Query text -> hits, as a JSON array of [score, row, shard]."""
-    searcher = _lucene("search.IndexSearcher")(reader.getContext())
+    searcher = lucene("search.IndexSearcher")(reader.getContext())
     searcher.setSimilarity(_similarity(*SPELLINGS[similarity].lucene))
     build_query, or_nothing, new_collector, search, read_hits, to_json = _shared_steps()
     # A count threshold of N, not Lucene's 1,000, lets it skip hopeless documents at once.
@@ -124,26 +78,26 @@ def _search_pipeline(reader: Java, similarity: Similarity, top_n: int) -> Java:
 
 @functools.cache
 def _shared_steps() -> tuple[Java, ...]:
-    analyzer = _lucene("analysis.custom.CustomAnalyzer").builder()
+    analyzer = lucene("analysis.custom.CustomAnalyzer").builder()
     analyzer.withTokenizer("whitespace", "rule", "java")
     analyzer.addTokenFilter("delimitedBoost", "delimiter", "|")
-    builder = _lucene("util.QueryBuilder")(analyzer.build())
+    builder = lucene("util.QueryBuilder")(analyzer.build())
 
     jackson = "com.fasterxml.jackson."
     mapper = java(jackson + "databind.ObjectMapper")()
     as_array = java(jackson + "annotation.JsonFormat$Value").forShape(
         java(jackson + "annotation.JsonFormat$Shape").ARRAY
     )
-    hit = java("java.lang.Class").forName(_LUCENE + "search.ScoreDoc")
+    hit = java("java.lang.Class").forName(LUCENE + "search.ScoreDoc")
     mapper.configOverride(hit).setFormat(as_array)
 
     method, bind = pipelines.method, pipelines.bind
-    text, anything, search = "java.lang.String", "java.lang.Object", _LUCENE + "search."
-    build_query = method(_LUCENE + "util.QueryBuilder", "createBooleanQuery", text, text)
+    text, anything, search = "java.lang.String", "java.lang.Object", LUCENE + "search."
+    build_query = method(LUCENE + "util.QueryBuilder", "createBooleanQuery", text, text)
     or_else = method("java.util.Objects", "requireNonNullElse", anything, anything)
     return (
-        bind(build_query, 0, builder, _TERMS),
-        bind(or_else, 1, _lucene("search.MatchNoDocsQuery")()),  # no terms build a null query
+        bind(build_query, 0, builder, TERMS),
+        bind(or_else, 1, lucene("search.MatchNoDocsQuery")()),  # no terms build a null query
         pipelines.constructor(
             search + "TopScoreDocCollectorManager", "int", search + "ScoreDoc", "int"
         ),
@@ -155,12 +109,4 @@ def _shared_steps() -> tuple[Java, ...]:
 
 def _similarity(name: str, *arguments: str | float) -> Java:
     built = [_similarity(part) if isinstance(part, str) else part for part in arguments]
-    return _lucene(f"search.similarities.{name}")(*built)
-
-
-def _directory(folder: Path) -> Java:
-    return _lucene("store.FSDirectory").open(java("java.io.File")(str(folder)).toPath())
-
-
-def _lucene(name: str) -> Java:
-    return java(_LUCENE + name)
+    return lucene(f"search.similarities.{name}")(*built)

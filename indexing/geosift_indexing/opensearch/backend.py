@@ -1,7 +1,7 @@
 """A model's indexes in a cluster. Its folder holds a note of each: its name, size and padding."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,12 +28,12 @@ class OpenSearch:
     def write_documents(
         self,
         name: str,
-        terms: Sequence[str],
+        terms: Iterable[str],
         rows: Rows,
-        records: Sequence[str] = (),
+        records: Iterable[str] | None = None,
         similarities: Collection[Similarity] = tuple(Similarity),
     ) -> None:
-        Documents(self._new(name, len(terms), rows)).create(terms, rows, records, similarities)
+        Documents(self._new(name, len(rows) - 1, rows)).create(terms, rows, records, similarities)
 
     def write_table(self, name: str, table: Table) -> None:
         KeyedRows(self._new(name, buckets_for(table), table.rows)).create(table)

@@ -1,6 +1,7 @@
 """Searching by terms. They come already analysed, so both back ends share one analysis."""
 
-from collections.abc import Collection, Sequence
+import itertools
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +19,9 @@ class Documents:
 
     def create(
         self,
-        terms: Sequence[str],
+        terms: Iterable[str],
         rows: Rows,
-        records: Sequence[str],
+        records: Iterable[str] | None,
         similarities: Collection[Similarity],
     ) -> None:
         # A similarity belongs to a field, so each has a copy of the terms.
@@ -29,8 +30,10 @@ class Documents:
         unread = {"type": "text", "index": False}
         self.index.create(
             (
-                {"terms": text, "row": packed(rows[n]), "record": records[n] if records else None}
-                for n, text in enumerate(terms)
+                {"terms": text, "row": packed(row), "record": record}
+                for text, row, record in zip(
+                    terms, rows, records or itertools.repeat(None), strict=False
+                )
             ),
             {"terms": unread | {"fields": copies}, "record": unread},
             {"similarity": {f"our_{kind}": SPELLINGS[kind].opensearch for kind in similarities}},

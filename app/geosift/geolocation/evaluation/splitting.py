@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from geosift.errors import InvalidInputError
+from geosift.geolocation.geotagged import Geotagged, in_time_order
 from geosift.geolocation.history import History
-from geosift.geolocation.model import MIN_TWEETS, in_time_order, require_enough
+from geosift.geolocation.model import MIN_TWEETS, require_enough
 from geosift.tweets.record import Tweet
 
 _TRAINING_SHARE = 3 / 4  # three weeks of the paper's four
@@ -14,15 +15,15 @@ _TRAINING_SHARE = 3 / 4  # three weeks of the paper's four
 
 @dataclass(frozen=True)
 class Split:
-    training: list[Tweet]
-    test: list[Tweet]
-    validation: list[Tweet] = field(default_factory=list)
+    training: list[Geotagged]
+    test: list[Geotagged]
+    validation: list[Geotagged] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 def like_the_paper(tweets: Iterable[Tweet]) -> Split:
     """The oldest three quarters train; the rest fall at random into validation and test."""
-    ordered = in_time_order(list(_geotagged(tweets)[0].values()))
+    ordered = in_time_order(_geotagged(tweets)[0].values())
     cut = int(len(ordered) * _TRAINING_SHARE)
     if cut < MIN_TWEETS:
         raise InvalidInputError(
@@ -59,7 +60,7 @@ def with_test_file(tweets: Iterable[Tweet], test_tweets: Iterable[Tweet]) -> Spl
     return Split(training, list(test.values()), notes=notes)
 
 
-def _geotagged(tweets: Iterable[Tweet]) -> tuple[dict[str, Tweet], int]:
+def _geotagged(tweets: Iterable[Tweet]) -> tuple[dict[str, Geotagged], int]:
     """By key, and how many tweets had no geotag."""
     history = History()
     skipped = history.take(tweets).without_geotag

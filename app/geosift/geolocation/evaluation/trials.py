@@ -10,6 +10,7 @@ import numpy as np
 from geosift.geolocation.authors import Authors, bylines
 from geosift.geolocation.centroids import on_centroids
 from geosift.geolocation.evaluation.splitting import Split
+from geosift.geolocation.geotagged import Geotagged
 from geosift.geolocation.locating import CHUNK
 from geosift.geolocation.method import Method
 from geosift.geolocation.model import Model
@@ -18,7 +19,6 @@ from geosift.geolocation.queries import Queries, geotags
 from geosift.geolocation.ranked.wording import AUTOMATIC_STYLES, style_of
 from geosift.progress import counting
 from geosift.settings import Settings
-from geosift.tweets.record import Tweet
 from geosift_indexing import grid, jvm
 from geosift_indexing.columns import Floats, Ints, Mask
 from geosift_indexing.embedded.backend import Embedded
@@ -67,9 +67,8 @@ def run_trials(split: Split, settings: Settings) -> Trials:
     jvm.limit_heap(settings.jvm_heap_mb)
     with tempfile.TemporaryDirectory(prefix="geosift-") as scratch:
         model = Model.build(Embedded(Path(scratch)), split.training, split.validation)
-    # Twitter derives a geotagged tweet's place from its geotag, so the box would give it away.
-    test = [tweet.model_copy(update={"place_bbox": None}) for tweet in split.test]
-    anonymous = [tweet.model_copy(update={"user": None, "user_id": None}) for tweet in test]
+    test = split.test
+    anonymous = [tweet._replace(user=None, user_id=None) for tweet in test]
     methods = {name: (model, options) for name, options in (BASELINES | VOTES).items()}
     for name, options in WEIGHED.items():
         methods |= {name: (model, options), f"{name}, unweighted": (model.unweighted(), options)}
@@ -93,13 +92,13 @@ def run_trials(split: Split, settings: Settings) -> Trials:
     )
 
 
-def _ranked(model: Model, tweets: list[Tweet]) -> RankedTrial:
+def _ranked(model: Model, tweets: list[Geotagged]) -> RankedTrial:
     by_default = ~np.isnan(_measure(model, tweets, LocateOptions())[0])
     km, confidence, radius_km = _measure(model, tweets, LocateOptions(min_confidence=0))
     return RankedTrial(km, confidence, radius_km, by_default)
 
 
-def _measure(model: Model, tweets: list[Tweet], options: LocateOptions) -> Floats:
+def _measure(model: Model, tweets: list[Geotagged], options: LocateOptions) -> Floats:
     """Rows of error, confidence and radius."""
     parts = []
     for start in range(0, len(tweets), CHUNK):

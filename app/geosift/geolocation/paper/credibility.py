@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from geosift.geolocation.method import MAX_TOP_N
 from geosift_indexing.backend import Documents
-from geosift_indexing.columns import Floats, Mask
+from geosift_indexing.columns import Floats, Ints, Mask
 from geosift_indexing.posts import NOBODY, Posts
 from geosift_indexing.similarities import Similarity
 from geosift_indexing.sphere import NEAR_KM, distance_km
@@ -50,6 +50,16 @@ class Credibility:
         folder.mkdir()
         for kind, ranking in self.rankings.items():
             np.save(folder / f"{kind}.npy", ranking)
+
+    def renumbered(self, former: Ints) -> Self:
+        """`former` has each author's number here, at their new one. Its last entry is NOBODY."""
+        new = np.full(self.author_count + 1, NOBODY)
+        new[former] = np.arange(len(former))
+        new[NOBODY] = NOBODY
+        rankings = {kind: np.array(ranking) for kind, ranking in self.rankings.items()}
+        for ranking in rankings.values():
+            ranking["author"] = new[ranking["author"]]
+        return type(self)(rankings, len(former) - 1)
 
     def weights(self, similarity: Similarity, top_n: int) -> Floats:
         """Each author's credibility, indexed by author number."""

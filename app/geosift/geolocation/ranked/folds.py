@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geosift.geolocation.ranked.evidence import Evidence, gather
+from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.questions import Questions
 from geosift.geolocation.ranked.sources import SOURCES
 from geosift_indexing import boxes
 from geosift_indexing.clue_index import ClueIndex
 from geosift_indexing.columns import Floats
-from geosift_indexing.embedded.backend import Embedded
 from geosift_indexing.posts import NOBODY, Posts
 from geosift_indexing.sphere import to_xyz
 
@@ -43,19 +43,20 @@ class Fold:
         return Fold(self.index, self.questions[rows], self.truth[rows], self.crowding[rows])
 
 
-def newest_fold(scratch: Path, posts: Posts, questions: Questions) -> Fold:
+def newest_fold(scratch: Path, past: Past) -> Fold:
     """The newest tenth as it was posted, then again without authors."""
-    start = _edge(len(posts), 1)
-    index = ClueIndex.build(Embedded(scratch / "newest"), posts[:start], questions.style[:start])
-    return _fold(index, posts, questions, evenly(start, len(posts), _PER_FOLD))
+    start = _edge(len(past.posts), 1)
+    asked = evenly(start, len(past.posts), _PER_FOLD)
+    index = past.index_to_rehearse(scratch, np.arange(start), asked)
+    return _fold(index, past.posts, past.questions, asked)
 
 
-def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]:
+def older_folds(scratch: Path, past: Past) -> list[Fold]:
     """The tenths before it, oldest first. Some tweets lose their time or gain a place box.
 
     Some authors are kept out of each index, since a collection of timelines has no strangers.
     """
-    random = np.random.default_rng(0)
+    posts, random = past.posts, np.random.default_rng(0)
     folds: list[Fold] = []
     for tenth in range(2, _TENTHS + 1):
         if tenth > 2 and (tenth - 1) * min(len(posts) // 10, _PER_FOLD) >= _ENOUGH:
@@ -65,9 +66,9 @@ def older_folds(scratch: Path, posts: Posts, questions: Questions) -> list[Fold]
         kept = np.flatnonzero(~is_stranger[posts.author[:start]])
         if len(kept) < start / 2:  # a few accounts wrote nearly everything
             kept = np.arange(start)
-        index = ClueIndex.build(Embedded(scratch / str(tenth)), posts[kept], questions.style[kept])
-        varied = _varied(questions, posts, random)
-        folds.insert(0, _fold(index, posts, varied, evenly(start, end, _PER_FOLD)))
+        asked = evenly(start, end, _PER_FOLD)
+        index = past.index_to_rehearse(scratch, kept, asked)
+        folds.insert(0, _fold(index, posts, _varied(past.questions, posts, random), asked))
     return folds
 
 

@@ -1,5 +1,6 @@
 """The method `ranked`, ready to answer."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +10,13 @@ from geosift.geolocation.options import MIN_CONFIDENCE
 from geosift.geolocation.queries import Queries
 from geosift.geolocation.ranked.evidence import gather
 from geosift.geolocation.ranked.explaining import explanations
+from geosift.geolocation.ranked.far_places import FarPlaces
 from geosift.geolocation.ranked.questions import TOWN_KM, Questions
 from geosift.geolocation.ranked.ranker import Ranker, answer_features, choose
 from geosift.geolocation.ranked.report import RankedReport
 from geosift_indexing.backend import Backend
 from geosift_indexing.clue_index import ClueIndex
-from geosift_indexing.columns import Floats
+from geosift_indexing.columns import Floats, Ints
 from geosift_indexing.sphere import from_xyz
 
 _SUSPICION = 0.2  # in log odds
@@ -35,6 +37,11 @@ class Ranked:
         ranker.save(folder / _RANKER)
         np.save(folder / _CREDIBILITY, credibility)
         (folder / _REPORT).write_text(report.model_dump_json(), "utf-8")
+
+    def save_renumbered(self, folder: Path, former: Ints, far_places: FarPlaces) -> None:
+        """For a region that has grown. `former` has each author's number here, at their new one."""
+        ranker = replace(self._ranker, far_places=far_places)
+        self.save(folder, ranker, self._credibility[former], self.report)
 
     def locate(self, queries: Queries, min_confidence: float, *, explain: bool = False) -> Answers:
         """With `min_confidence` 0, every tweet gets an answer."""

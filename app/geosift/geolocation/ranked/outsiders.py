@@ -13,12 +13,10 @@ from numpy.typing import NDArray
 
 from geosift.geolocation.ranked.evidence import gather
 from geosift.geolocation.ranked.folds import evenly
-from geosift.geolocation.ranked.questions import Questions
+from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.ranker import TREES, Ranker, answer_features
 from geosift.trees import Trees
-from geosift_indexing.clue_index import ClueIndex
 from geosift_indexing.columns import Floats, Singles
-from geosift_indexing.embedded.backend import Embedded
 from geosift_indexing.posts import Posts
 from geosift_indexing.sphere import NEAR_KM, to_xyz
 
@@ -26,16 +24,13 @@ _INDEXED_SHARE = 0.8
 _ASKED, _LEAST_ASKED = 2_500, 200  # of each kind
 
 
-def fit(
-    scratch: Path, posts: Posts, questions: Questions, ranker: Ranker, credibility: Floats
-) -> Trees:
+def fit(scratch: Path, past: Past, ranker: Ranker, credibility: Floats) -> Trees:
     """Trees for the log of how much likelier an answer's features are for an outsider."""
     tables: dict[bool, list[Singles]] = {False: [], True: []}
-    for half, (indexed, asked) in enumerate(_halves(posts)):
-        backend = Embedded(scratch / f"half-{half}")
-        index = ClueIndex.build(backend, posts[indexed], questions.style[indexed])
+    for indexed, asked in _halves(past.posts):
+        index = past.index_to_rehearse(scratch, indexed, np.concatenate(list(asked.values())))
         for is_outsider, rows in asked.items():
-            strangers = questions[rows[evenly(0, len(rows), _ASKED)]].anonymous()
+            strangers = past.questions[rows].anonymous()
             strangers = replace(strangers, names_author=np.arange(len(strangers)) % 2 == 1)
             shortlist, _ = ranker.propose(gather(index, strangers, ranker.sources), credibility)
             tables[is_outsider].append(answer_features(shortlist, ranker.confidence(shortlist)))
@@ -63,4 +58,4 @@ def _halves(posts: Posts) -> Iterator[tuple[NDArray[np.intp], dict[bool, NDArray
             is_far = KDTree(xyz[indexed]).query(xyz[newer])[0] > NEAR_KM
             asked = {False: newer[half[newer]], True: newer[is_far & ~half[newer]]}
             if min(map(len, asked.values())) >= _LEAST_ASKED:
-                yield indexed, asked
+                yield indexed, {k: rows[evenly(0, len(rows), _ASKED)] for k, rows in asked.items()}

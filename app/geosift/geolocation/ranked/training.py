@@ -5,19 +5,16 @@ the confidence and the radius and measures the region's accuracy. Then the trees
 """
 
 import tempfile
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from geosift.geolocation.queries import Queries
 from geosift.geolocation.ranked import attention, outsiders
 from geosift.geolocation.ranked.calibration import calibrated
-from geosift.geolocation.ranked.far_places import FarPlaces
 from geosift.geolocation.ranked.folds import Fold, newest_fold, older_folds
 from geosift.geolocation.ranked.locator import Ranked
-from geosift.geolocation.ranked.questions import Questions
+from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.ranker import (
     LEAST_KM,
     RADIUS_HOLDS,
@@ -31,9 +28,6 @@ from geosift.geolocation.ranked.rehearsals import Rehearsal, Stage, are_near
 from geosift.geolocation.ranked.report import RankedReport
 from geosift.geolocation.ranked.signals import Signals
 from geosift.trees import Trees
-from geosift_indexing.backend import Backend
-from geosift_indexing.clue_index import ClueIndex
-from geosift_indexing.posts import Posts
 from geosift_indexing.sphere import NEAR_KM
 
 MIN_TRAINING_TWEETS = 1_000
@@ -46,33 +40,24 @@ _RADIUS_TREES = TREES | {
 }
 
 
-def train(
-    backend: Backend, posts: Posts, queries: Queries, records: Sequence[str], author_count: int
-) -> None:
-    """Write all that `Ranked` opens. The posts are in time order."""
-    # A geotagged tweet's own place is derived from its geotag, and would give it away.
-    questions = replace(Questions.of(queries), box=np.full((len(posts), 4), np.nan))
-    posts = replace(posts, terms=questions.terms)
-    ClueIndex.build(backend, posts, questions.style, records)
-
-    with tempfile.TemporaryDirectory(dir=backend.folder) as scratch:
-        folds, stage = older_folds(Path(scratch), posts, questions), Stage(author_count)
-        ranker = Ranker(
-            _fit_attention(folds), FarPlaces.of(queries.texts.tolist(), posts.lat, posts.lon)
-        )
+def train(folder: Path, past: Past, author_count: int) -> None:
+    """Write all that `Ranked` opens besides the index."""
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        folds, stage = older_folds(Path(scratch), past), Stage(author_count)
+        ranker = Ranker(_fit_attention(folds), past.far_places())
         ranker = replace(ranker, features=_every_feature(ranker, folds[0], stage))
         older = Rehearsal.joined([stage.rehearse(ranker, fold) for fold in folds])
-        newest = stage.rehearse(ranker, newest_fold(Path(scratch), posts, questions))
-        if len(posts) < MIN_TRAINING_TWEETS:
+        newest = stage.rehearse(ranker, newest_fold(Path(scratch), past))
+        if len(past.posts) < MIN_TRAINING_TWEETS:
             report = _report(ranker, newest, trained=False)
         else:
             ranker = replace(ranker, nearness=_fit_nearness(older))
             ranker = calibrated(replace(ranker, radius=_fit_radius(ranker, older)), newest)
             report = _report(ranker, newest, trained=True)
             ranker = replace(ranker, nearness=_fit_nearness(Rehearsal.joined([older, newest])))
-            outsider = outsiders.fit(Path(scratch), posts, questions, ranker, stage.credibility())
+            outsider = outsiders.fit(Path(scratch), past, ranker, stage.credibility())
             ranker = replace(ranker, outsider=outsider)
-    Ranked.save(backend.folder, ranker, stage.credibility(), report)
+    Ranked.save(folder, ranker, stage.credibility(), report)
 
 
 def _report(ranker: Ranker, unseen: Rehearsal, *, trained: bool) -> RankedReport:

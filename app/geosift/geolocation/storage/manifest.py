@@ -22,6 +22,7 @@ class Manifest(BaseModel):
     built_at: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     synthetic: bool = Field(description="Whether it holds generated tweets.")
     tweets: int
+    tweets_since_training: int = Field(0, description="Added or updated, but only indexed.")
     authors: int
     cells: int
     bbox: tuple[float, float, float, float] = Field(description="West, south, east, north.")

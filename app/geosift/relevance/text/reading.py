@@ -7,14 +7,13 @@ from typing import Self
 import numpy as np
 
 from geosift.relevance.tags import CUES, HELP, TAGS
-from geosift.relevance.text.tagger.tagger import Tagger
+from geosift.relevance.text.tagger.tagger import NEVER, Tagger
 from geosift.relevance.text.tagger.tokens import readable
 from geosift.relevance.text.templates import is_routine
 from geosift_indexing.columns import Columns, Floats, Mask, Singles, Texts
 
 # The quick network's log odds between which it is not trusted. A call for help is always studied.
-_POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -2.5, 3.0, -4.0
-NEVER = -20.0  # as log odds
+_POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -1.5, 2.0, -3.5
 
 
 @dataclass(frozen=True)

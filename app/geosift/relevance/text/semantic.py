@@ -12,8 +12,8 @@ import numpy as np
 from geosift.relevance import logistic
 from geosift.relevance.batch import Batch
 from geosift.relevance.text.hazards import ANY_DISASTER, EVERYDAY
-from geosift.relevance.text.reading import NEVER, Readings
-from geosift.relevance.text.tagger.tagger import Tagger
+from geosift.relevance.text.reading import Readings
+from geosift.relevance.text.tagger.tagger import NEVER, Tagger
 from geosift.relevance.text.terms import mention, without
 from geosift.relevance.text.words import BIAS, Weights, Words, fit_weights, weigh, words_in
 from geosift.trees import chance

@@ -77,7 +77,9 @@ def tagged(batch: Batch, read: Readings | None) -> Tagged:
     chances = chance(read.odds[:, :-1]) if read else np.full((len(batch), len(TAGS)), np.nan)
     for name in pictures.TAGS:
         column = NAMES.index(name)
-        chances[:, column] = np.fmax(chances[:, column], getattr(batch, f"p_{name}"))
+        shown = getattr(batch, f"p_{name}")
+        shown = np.where(shown < pictures.LIKELY, np.nan, shown)  # a picture's own cut is higher
+        chances[:, column] = np.fmax(chances[:, column], shown)
     said = _corrections(batch)
     chances = np.where(np.isnan(said), chances, said).round(3)
     is_given = chances >= _CUTS

@@ -15,11 +15,12 @@ from cachetools import LRUCache
 from xxhash import xxh3_64_hexdigest
 
 from geosift.relevance.runtime import open_session
-from geosift.relevance.tags import TAGS
+from geosift.relevance.tags import CUES, TAGS
 from geosift.relevance.text.tagger import files
 from geosift.relevance.text.tagger.tokens import WINDOW, Tokenizer, framed
 from geosift_indexing.columns import Floats, Singles
 
+NEVER = -20.0  # as log odds
 _CORES = ThreadPoolExecutor(os.cpu_count(), "tagger")
 _AT_ONCE = 64
 _OVERLAP = 20  # tokens that two windows of a long text share, so that no sentence is cut in both
@@ -93,9 +94,12 @@ class Tagger:
             found = self._run(self._careful, [framed(tokens[start : start + WINDOW])])
             odds.append(found[0][0])
             cues |= dict(enumerate(found[1][0, 1:-1], start))
-        table = np.array(list(cues.values()))
+        table = np.reshape(list(cues.values()), (-1, len(CUES)))
         words = _marked_words(self._tokenizer.pieces(text), (table.max(axis=1) > 0).tolist())
-        highest = (np.max(each, axis=0).astype(float).round(2).tolist() for each in (odds, table))
+        highest = (
+            np.max(each, axis=0, initial=NEVER).astype(float).round(2).tolist()
+            for each in (odds, table)
+        )
         return Study(self._key(text), next(highest), next(highest), words)
 
     def _run(self, session: Any, windows: Sequence[list[int]]) -> list[Singles]:
