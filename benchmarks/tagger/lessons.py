@@ -63,7 +63,9 @@ class School:
         ordered = sorted(set(map(tuple, texts)), key=len)
         for some in tqdm(list(itertools.batched(ordered, 64)), "embedding"):
             tokens, mask = _padded(some)
-            summed = (self._original(tokens, mask).last_hidden_state * mask[..., None]).sum(1)
+            with _quickly():
+                states = self._original(tokens, mask).last_hidden_state
+            summed = (states.float() * mask[..., None]).sum(1)
             self._meanings |= zip(some, nn.functional.normalize(summed), strict=True)
 
     def completed(self, lessons: Sequence[Lesson]) -> list[Lesson]:

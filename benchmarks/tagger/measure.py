@@ -77,9 +77,11 @@ def held_out(space: geosift.Workspace) -> None:
         found = _scored(space, name, terms, [each.text for each in own])
         pairs += zip(own, found, strict=True)
         if name not in ("messages", "written"):
-            truth = [bool(each.labels["disaster"]) for each in own]
-            by_term = mention(tuple(terms.split(",")), [each.text for each in own])
-            by_score = [each.text_score >= 50 for each in found]
+            # The text model's constants were set on the texts with an even checksum.
+            odd = [pair for pair in zip(own, found, strict=True) if checksum(pair[0].text) % 2]
+            truth = [bool(each.labels["disaster"]) for each, _ in odd]
+            by_term = mention(tuple(terms.split(",")), [each.text for each, _ in odd])
+            by_score = [tweet.text_score >= 50 for _, tweet in odd]
             related.append([name, f1_score(truth, by_term), f1_score(truth, by_score)])
     show(["Related, F1", "term match", "semantic"], related, ".3f")
 

@@ -1,4 +1,4 @@
-"""Rebuilds the tagger's weights, in about half an hour on two cores.
+"""Rebuilds the tagger's weights, in 20 to 40 minutes on two cores.
 
 python -m benchmarks.tagger.train FOLDER
 
@@ -20,7 +20,7 @@ from geosift.relevance.text.tagger import files
 from geosift.relevance.text.tagger.tokens import WINDOW, Tokenizer, framed, readable
 from geosift.settings import TEXT_ENCODER
 
-_MEANINGS = 16_000
+_MEANINGS = 50_000
 
 
 def _lesson(example: Example, tokenizer: Tokenizer) -> Lesson:
@@ -30,7 +30,7 @@ def _lesson(example: Example, tokenizer: Tokenizer) -> Lesson:
     # Calls for help are few, and a tweet with only one or two labels teaches little.
     weight = 1 if len(example.labels) > 2 and any(example.labels.values()) else 0.12
     weight *= 1.5 if example.event.startswith("written") or example.labels.get("help") else 1
-    weight *= 4 if example.event == "written/few_words" else 1
+    weight *= 4 if example.event in ("written/few_words", "written/terse") else 1
     return Lesson(framed(tokens), example.targets, [UNMARKED, *cues, UNMARKED], weight)
 
 
@@ -94,7 +94,7 @@ def main() -> None:
     school.teach_careful(seen, 1_700, 2e-3)
     school.learn_meanings([each.tokens for each in (*random.sample(seen, _MEANINGS), *criteria)])
     completed = school.completed(seen)
-    school.teach_quick(evened(completed), 4_000, 3e-3)
+    school.teach_quick(evened(completed), 5_500, 3e-3)
     school.save(Path(sys.argv[1]))
 
     stressed = [each._replace(weight=3 * each.weight) for each in held_out]

@@ -47,7 +47,7 @@ def test_a_filter_can_move_the_cut(event):
     event.add(
         [
             {"text": text}
-            for text in (CALL, "The street is flooded", "Heavy rain, big puddles on the road")
+            for text in (CALL, "The street is flooded", "It is raining", "Tacos for lunch")
         ]
     )
     for least in (0.001, 0.5, 0.99):

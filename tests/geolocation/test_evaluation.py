@@ -8,6 +8,7 @@ from benchmarks.harness import write
 from geosift.geolocation import metrics
 from geosift.geolocation.evaluation import splitting
 from geosift.geolocation.evaluation.statistics import by_author, paired_p_value
+from geosift.geolocation.geotagged import Geotagged
 from tests.samples import HISTORY, village
 
 
@@ -49,13 +50,13 @@ def test_few_authors_widen_the_interval():
 
 def test_the_papers_split_trains_on_the_oldest_three_quarters():
     split = splitting.like_the_paper(village(40)[::-1])
-    assert split.training == village(30)
+    assert split.training == list(map(Geotagged.of, village(30)))
     assert (len(split.validation), len(split.test)) == (5, 5)
 
 
 def test_a_test_tweet_never_trains():
     split = splitting.with_test_file(village(30), village(40)[25:])
-    assert split.training == village(25)
+    assert split.training == list(map(Geotagged.of, village(25)))
     assert "5 test tweets" in split.notes[0]
 
 

@@ -59,15 +59,14 @@ def test_a_few_more_tweets_are_indexed_with_the_training_that_there_is(regions):
         return {hit["user"]: hit["weight"] for hit in hits["explanation"]["hits"]}
 
     first, before = regions.build("r", HISTORY[:1000]).manifest, weights()
-    # As the oldest tweet, it moves every other author's number on by one.
-    grown = regions.add(
-        "r", [SECRET.model_copy(update={"lat": HISTORY[0].lat + 0.02, "lon": HISTORY[0].lon})]
-    ).manifest
-    assert (grown.tweets_since_training, grown.ranked) == (1, first.ranked)
+    # As the oldest tweets, they move every other author's number on by one.
+    spot = {"lat": HISTORY[0].lat + 0.02, "lon": HISTORY[0].lon}
+    new = [SECRET.model_copy(update=spot | {"id": f"s{n}"}) for n in range(5)]
+    grown = regions.add("r", new).manifest
+    assert (grown.tweets_since_training, grown.ranked) == (5, first.ranked)
     assert weights() == before
     assert len(set(before.values())) > 1
-    found = ask(regions.open("r"), SECRET.text, {"min_confidence": 0})
-    assert km_from((HISTORY[0].lat + 0.02, HISTORY[0].lon), found) < 1
+    assert km_from(spot.values(), ask(regions.open("r"), SECRET.text, {"min_confidence": 0})) < 1
     retrained = regions.add("r", HISTORY[1000:1100]).manifest
     assert (retrained.tweets_since_training, retrained.ranked.held_out_tweets) == (0, 110)
 

@@ -71,6 +71,7 @@ def test_a_long_street_is_not_a_point(mapped):
         ("two kids, 9200 tidwell", {"9200 tidwell": "address"}),
         ("Hilfe! Landstrasse 25", {"Landstrasse 25": "address"}),
         ("High water at Westheimer and Gessner", {"Westheimer and Gessner": "crossing"}),
+        ("tree down on 15th at Banyan #PortMerrow", {"15th at Banyan": "crossing"}),
         ("I-10 eastbound at exit 765 is shut", {"I-10 eastbound at exit 765": "stretch"}),
         ("Shelter at NRG Center is full", {"NRG Center": "landmark"}),
         ("call 713-555-0100 Today, 3000 Guardsmen came in 2017", {}),

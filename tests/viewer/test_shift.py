@@ -101,7 +101,7 @@ def test_two_people_work_by_keyboard_and_stay_in_step(visit, fresh, event):
         ("event=e&filter=gone", "There is no filter named gone", "#list"),
         ("view=locate&region=gone&text=pier", "There is no region named gone", "#locating"),
         ("event=e&tweet=gone", "That post is not in this event", "#card"),
-        ("event=e&incident=99", "There is no incident 99", "#desk"),
+        ("event=e&incident=9999", "There is no incident 9999", "#desk"),
         ("event=gone", "There is no event named gone", "#incidents-view"),
     ],
 )

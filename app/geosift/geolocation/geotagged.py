@@ -1,5 +1,6 @@
 """What a region keeps of a tweet. It takes a quarter of a `Tweet`'s memory."""
 
+import functools
 import operator
 from collections.abc import Iterable
 from datetime import datetime
@@ -35,10 +36,17 @@ class Geotagged(NamedTuple):
     def as_line(self) -> bytes:
         given = zip(self._fields, self, strict=True)
         said = {name: value for name, value in given if value is not None and value is not False}
-        return orjson.dumps(said, option=orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE)
+        return _as_json(said) + b"\n"
+
+    def as_hit(self) -> str:
+        """What the index keeps of it, to show when it is found."""
+        shown = {"id": self.id, "user": self.user, "created_at": self.created_at, "text": self.text}
+        return _as_json(shown).decode()
 
 
 _kept_of = operator.attrgetter(*Geotagged._fields)
+# orjson does not know pandas' subclass of datetime.
+_as_json = functools.partial(orjson.dumps, default=datetime.isoformat, option=orjson.OPT_UTC_Z)
 
 
 def in_time_order(tweets: Iterable[Geotagged]) -> list[Geotagged]:

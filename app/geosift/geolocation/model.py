@@ -23,7 +23,7 @@ from geosift.geolocation.queries import Queries, geotags
 from geosift.geolocation.ranked.locator import Ranked
 from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.training import train
-from geosift.geolocation.searching import describe_hits, hit_record
+from geosift.geolocation.searching import describe_hits
 from geosift.progress import Steps
 from geosift_indexing.analysis import analyse
 from geosift_indexing.backend import Backend
@@ -75,13 +75,13 @@ class Model:
 
             steps.start("indexing")
             papers = [
-                beside.submit(index_tweets, backend, posts, map(hit_record, tweets)),
+                beside.submit(index_tweets, backend, posts, map(Geotagged.as_hit, tweets)),
                 beside.submit(index_cells, backend, posts),
             ]
             if not trained:
                 credibility = beside.submit(_credibility, backend, posts, validation, authors)
             past = Past.of(posts, queries)
-            past.index(backend, map(hit_record, reversed(tweets)))
+            past.index(backend, map(Geotagged.as_hit, reversed(tweets)))
             for written in papers:
                 written.result()
 

@@ -4,15 +4,8 @@ from typing import Any
 
 import orjson
 
-from geosift.geolocation.geotagged import Geotagged
 from geosift_indexing import grid
 from geosift_indexing.posts import Hits
-
-
-def hit_record(tweet: Geotagged) -> str:
-    """What the index keeps of a tweet, to show when it is a hit."""
-    shown = {"id": tweet.id, "user": tweet.user, "created_at": tweet.created_at, "text": tweet.text}
-    return orjson.dumps(shown, option=orjson.OPT_UTC_Z).decode()
 
 
 def describe_hits(hits: Hits) -> list[list[dict[str, Any]]]:

@@ -58,15 +58,9 @@ def _proper_names(sentence: Sentence) -> Iterator[tuple[int, int]]:
     for start, word in enumerate(sentence.words):
         if word.is_capital and start >= end and word.is_namelike:
             end = start + 1
-            while end - start < _LONGEST and sentence.is_proper(end) and _is_joined(sentence, end):
+            while end - start < _LONGEST and sentence.continues_name(end):
                 end += 1
             yield start, end
-
-
-def _is_joined(sentence: Sentence, at: int) -> bool:
-    """A hashtag is a name of its own."""
-    before, word = sentence.words[at - 1 : at + 1]
-    return word.is_attached or not (before.is_tag or word.is_tag)
 
 
 def _phrase(sentence: Sentence, start: int, end: int) -> Phrase | None:

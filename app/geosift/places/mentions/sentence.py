@@ -30,6 +30,11 @@ class Sentence:
         word = self.words[at]
         return word.is_capital and word.is_namelike
 
+    def continues_name(self, at: int) -> bool:
+        """A hashtag is a name of its own."""
+        before, word = self.words[at - 1 : at + 1]
+        return self.is_proper(at) and (word.is_attached or not (before.is_tag or word.is_tag))
+
     def cue_before(self, at: int) -> float:
         """1 after "at" and the like, a half after "in" or "by", else 0."""
         at -= 1

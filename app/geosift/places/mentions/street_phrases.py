@@ -96,7 +96,7 @@ def _is_plain(sentence: Sentence, one: Street, join: int, other: Street) -> bool
     is_name = other.is_proper and other.evidence > _NAME and sentence.has_case
     if keys[join] in ("at", "@"):
         is_highway = _is_highway(one) and (keys[one.end] in ROAD_PARTS or one.start == 0)
-        is_road = one.is_evident or is_highway
+        is_road = one.is_evident or is_highway or (one.is_ordinal and keys[one.start - 1] == "on")
         return is_road and (is_name or (is_adjacent and (other.is_proper or other.is_evident)))
     are_names = all(each.is_proper or each.is_evident for each in (one, other))
     if keys[join] not in ("and", "y", "/", "x") or not is_adjacent:

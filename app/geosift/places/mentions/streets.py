@@ -108,16 +108,16 @@ def _shaped_ends(sentence: Sentence, at: int, has_type: bool) -> Iterator[int]:
         is_proper &= sentence.words[end - 1].is_capital
         if (
             (has_type and keys[end] in TYPES)
-            or (is_proper and not sentence.is_proper(end))
+            or (is_proper and not sentence.continues_name(end))
             or (
                 end == at + 1
                 and (keys[at - 1] in LEADING_TYPES or sentence.words[at].rarity > _RARE)
             )
         ):
             yield end
-        if not sentence.words[end].is_namelike or (
-            keys[end] in TYPES and keys[end] not in HOMELY_TYPES
-        ):
+        word = sentence.words[end]
+        is_type = keys[end] in TYPES and keys[end] not in HOMELY_TYPES
+        if is_type or not word.is_namelike or (word.is_tag and not word.is_attached):
             return
 
 
