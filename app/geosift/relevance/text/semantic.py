@@ -23,8 +23,9 @@ from geosift_indexing.columns import Floats, Texts
 _LEAST_TAUGHT, _MOST_TAUGHT, _MOST_MARKS = 300, 12_000, 5_000
 _ROUNDS = 2
 _MENTION_ODDS = 3
+_MOST_PRIOR = 1.5
 # Of being near the criteria, near everyday talk and about any disaster; then a bias.
-_FOR_A_HAZARD, _FOR_OWN_CRITERIA = (12, -3, 0.5, -3), (23, -6, 0, -5.2)
+_FOR_A_HAZARD, _FOR_OWN_CRITERIA = (12, -3, 0.5, -4.2), (23, -6, 0, -5.2)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Semantic:
     terms: tuple[str, ...]
     criteria: tuple[str, ...]
     direction: tuple[float, ...] = ()  # what marks taught, among meanings
+    prior: float = 0  # log odds, from the share of the event's tweets that seem related
     words: Weights = field(default_factory=dict)
     marked_words: Weights = field(default_factory=dict)  # a last correction, from marks
 
@@ -68,7 +70,7 @@ class Semantic:
         related = np.sort(likeness[:, : -len(EVERYDAY)], axis=1)[:, -3:].mean(axis=1)
         everyday = likeness[:, -len(EVERYDAY) :].max(axis=1)
         *weights, bias = _FOR_A_HAZARD if ANY_DISASTER[0] in self.criteria else _FOR_OWN_CRITERIA
-        odds = np.column_stack([related, everyday, read.odds[:, -1]]) @ weights + bias
+        odds = np.column_stack([related, everyday, read.odds[:, -1]]) @ weights + bias + self.prior
         return odds + meaning @ self.direction if self.direction else odds
 
     def _taught(self, texts: Texts, tagger: Tagger) -> Self:
@@ -78,11 +80,14 @@ class Semantic:
         if len(rows) < _LEAST_TAUGHT:
             return self
         read, mentions = read[rows], mention(self.terms, [drawn[row] for row in rows])
-        words, odds = self._words_of(read), (meant := self._meant(read, tagger))
+        words, meant = self._words_of(read), self._meant(read, tagger)
+        share = np.append(chance(meant[~mentions]), 0.5).mean()
+        prior = np.clip(np.log(share / (1 - share)), -_MOST_PRIOR, _MOST_PRIOR)
+        odds = meant = meant + prior
         for _ in range(_ROUNDS):
             weights = fit_weights(words, (mentions | (odds > 0)).astype(float), ridge=1.5)
             odds = _together(meant, weigh(words, weights))
-        return replace(self, words=weights)
+        return replace(self, prior=float(prior), words=weights)
 
     def _words_of(self, read: Readings) -> Words:
         """Without the event's terms, so that the words around them get the credit."""
