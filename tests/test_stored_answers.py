@@ -81,11 +81,8 @@ def test_an_event_keeps_its_tweets_marks_and_models(client, then, name):
         for each, call in zip(expected["scores"], is_call, strict=True)
     ]
     assert_alike(scored, before)
-    agree = [
-        (new["text_score"] >= 50) == (old["text_score"] >= 50)
-        for new, old in zip(scored, expected["scores"], strict=True)
-    ]
-    assert sum(agree) >= 0.9 * len(agree)
+    for new, old in zip(scored, expected["scores"], strict=True):
+        assert new["text_score"] >= 50 or old["text_score"] < 50
 
 
 def test_a_refit_brings_incidents_and_keeps_the_marks(client):

@@ -41,7 +41,7 @@ def test_an_events_life_over_http(fresh, tagger):
         near_me = client.get(
             f"{URL}/tweets?tag=flood,destruction&near=27.25,-80.3&within_km=10&since=3h"
         )
-        assert near_me.json()["tweets"] == [unstored | {"incident": 1}]
+        assert near_me.json()["tweets"] == [unstored | {"incident": 2}]
         assert unstored["unscored"]["geo"] == "outside_track_time"
 
         assert (

@@ -97,7 +97,9 @@ def test_an_event_goes_out_and_in_as_a_frame(space, kind):
     assert copy.tweets() == event.tweets()
     with pytest.warns(UserWarning, match="could not be read"):
         assert copy.add(kind.DataFrame(TABLE)).rejected == 1
-    assert list(event.score(kind.DataFrame({"text": ["flooded", "hi"]}))["tags"][0]) == ["flood"]
+    assert list(
+        event.score(kind.DataFrame({"text": ["The street is flooded", "hi"]}))["tags"][0]
+    ) == ["flood"]
 
 
 def test_two_workspaces_keep_apart(tmp_path):

@@ -49,7 +49,7 @@ def test_semantic_needs_no_labels_and_ignores_the_batch(tagger, tweets):
 def test_marks_teach_it_about_unmarked_tweets(tagger):
     marked = batch([f"The kapok marina gate {n} is jammed" for n in range(20)] + UNRELATED * 4)
     taught = SEMANTIC.fitted(replace(marked, label=np.repeat([1.0, 0], 20)), tagger)
-    unseen = ["Gates still jammed over at kapok marina"]
+    unseen = ["That gate over at kapok marina again"]
     assert scores(SEMANTIC, unseen, tagger) < 50 < scores(taught, unseen, tagger)
 
 

@@ -98,7 +98,7 @@ def test_the_timeline_is_brushed_and_played_and_the_eye_follows(page, client):
 
 
 def test_the_map_has_land_without_tiles_and_shows_how_a_position_is_known(page, client, visit):
-    expect(page.locator("#map .leaflet-control-attribution")).to_contain_text("Natural Earth")
+    expect(page.locator("#event-map .leaflet-control-attribution")).to_contain_text("Natural Earth")
     expect(page.locator(".town").first).to_be_visible()
     before = state(page, "map")["map"]
     page.locator(".cluster.mixed").first.click()

@@ -21,7 +21,7 @@ class Tag:
 
 # The most urgent first. The tagger's outputs are in this order.
 TAGS = (
-    Tag("help", 8, "#be185d", urgency=60, cut=0.2),  # a missed call costs more than a false one
+    Tag("help", 8, "#be185d", urgency=60, cut=0.3),  # a missed call costs more than a false one
     Tag("casualty", 64, "#7e22ce", urgency=35),
     Tag("fire", 128, "#b91c1c", urgency=30),
     Tag("flood", 1, "#0274b3", urgency=25),

@@ -3,6 +3,7 @@
 const listeners = [];
 const read = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 let writing = null;
+let known = location.hash;
 
 export let state = read();
 
@@ -21,11 +22,13 @@ export function update(changes, { step = false } = {}) {
 function write(how = "replaceState") {
   clearTimeout(writing);
   writing = null;
+  if (location.hash !== known) return; // a link was just followed, and its event is on the way
   const hash = new URLSearchParams(state).toString().replace(/%2C|%2F|%3A/g, decodeURIComponent);
   history[how](null, "", `#${hash}`);
+  known = location.hash;
 }
 
 addEventListener("hashchange", () => {
-  state = read();
+  [state, known] = [read(), location.hash];
   for (const listener of listeners) listener();
 });

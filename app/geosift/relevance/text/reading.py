@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from geosift.relevance.tags import CUES, HELP, TAGS
+from geosift.relevance.tags import CUES, HELP
 from geosift.relevance.text.tagger.tagger import NEVER, Tagger
 from geosift.relevance.text.tagger.tokens import readable
 from geosift.relevance.text.templates import is_routine
@@ -14,6 +14,7 @@ from geosift_indexing.columns import Columns, Floats, Mask, Singles, Texts
 
 # The quick network's log odds between which it is not trusted. A call for help is always studied.
 _POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -1.5, 2.0, -3.5
+_CAREFUL_SHARE, _SURELY_A_DISASTER, _IF_IDLE = 0.7, 3.0, -4.0
 
 
 @dataclass(frozen=True)
@@ -37,18 +38,26 @@ class Readings(Columns):
     def of(cls, tagger: Tagger, texts: Sequence[str], insist: Mask | bool = False) -> Self:
         """`insist` marks texts to study in any case."""
         found = cls.skimmed(tagger, texts)
-        tags, has_words = found.odds[:, :-1], np.array(list(map(_has_words, found.plain)), bool)
-        may_call = ((tags[:, HELP] > _POSSIBLE_CALL) | insist) & has_words
-        is_idle = ~has_words  # it reports nothing, like an ad or a weather station's reading
-        for row in np.flatnonzero((tags > _POSSIBLE).any(axis=1) & has_words).tolist():
+        first, has_words = found.odds.copy(), np.array(list(map(_has_words, found.plain)), bool)
+        may_call = ((first[:, HELP] > _POSSIBLE_CALL) | insist) & has_words
+        is_possible, is_idle = first[:, :-1] > _POSSIBLE, ~has_words
+        for row in np.flatnonzero((is_possible.any(axis=1) & has_words) | may_call).tolist():
             is_idle[row] = is_routine(texts[row])
-        is_doubtful = ((tags > _POSSIBLE) & (tags < _CERTAIN)).any(axis=1) & ~is_idle
+        is_doubtful = (is_possible & (first[:, :-1] < _CERTAIN)).any(axis=1) & ~is_idle
         rows = np.flatnonzero(may_call | is_doubtful)
         for row, study in zip(rows, tagger.study(found.plain[rows].tolist()), strict=True):
             found.odds[row], found.cues[row], found.studies[row] = study.odds, study.cues, study
-        tags[np.ix_(is_idle, np.arange(len(TAGS)) != HELP)] = NEVER
+        calls = _odds_of_a_call(first, found.odds, is_idle)
+        found.odds[is_idle, :-1] = NEVER
+        found.odds[:, HELP] = calls
         found.odds[~has_words] = NEVER
         return found
+
+
+def _odds_of_a_call(quick: Floats, careful: Floats, is_idle: Mask) -> Floats:
+    """Everyday talk and ads also plead and give addresses, so there a call must be plainer."""
+    both = _CAREFUL_SHARE * careful + (1 - _CAREFUL_SHARE) * quick
+    return both[:, HELP] + np.minimum(both[:, -1] - _SURELY_A_DISASTER, 0) + _IF_IDLE * is_idle
 
 
 def _has_words(text: str) -> bool:

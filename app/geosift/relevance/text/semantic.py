@@ -3,12 +3,15 @@
 The word model picks up the event's own vocabulary, such as the name of a town that was hit.
 """
 
+import itertools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
+from geosift.places.words import rarity
 from geosift.relevance import logistic
 from geosift.relevance.batch import Batch
 from geosift.relevance.text.hazards import ANY_DISASTER, EVERYDAY
@@ -18,12 +21,16 @@ from geosift.relevance.text.terms import mention, without
 from geosift.relevance.text.words import BIAS, Weights, Words, fit_weights, weigh, words_in
 from geosift.trees import chance
 from geosift.tweets.spelling import folded
-from geosift_indexing.columns import Floats, Texts
+from geosift_indexing.columns import Floats, Mask, Texts
 
 _LEAST_TAUGHT, _MOST_TAUGHT, _MOST_MARKS = 300, 12_000, 5_000
 _ROUNDS = 2
 _MENTION_ODDS = 3
 _MOST_PRIOR = 1.5
+_NAMELIKE = 3.6  # as a rarity
+# A word comes to mean the disaster if it is in this share of the tweets, and nearly all of those
+# are related, unlike the rest.
+_COMMON, _NEARLY_ALL, _CONTRAST, _BYWORD_ODDS = 0.03, 0.8, 0.2, 0.5
 # Of being near the criteria, near everyday talk and about any disaster; then a bias.
 _FOR_A_HAZARD, _FOR_OWN_CRITERIA = (12, -3, 0.5, -4.2), (23, -6, 0, -5.2)
 
@@ -35,6 +42,7 @@ class Semantic:
     direction: tuple[float, ...] = ()  # what marks taught, among meanings
     prior: float = 0  # log odds, from the share of the event's tweets that seem related
     words: Weights = field(default_factory=dict)
+    bywords: tuple[str, ...] = ()
     marked_words: Weights = field(default_factory=dict)  # a last correction, from marks
 
     def fitted(self, batch: Batch, tagger: Tagger) -> Self:
@@ -57,6 +65,8 @@ class Semantic:
     def _odds(self, texts: Sequence[str], read: Readings, tagger: Tagger) -> Floats:
         words, odds = self._words_of(read), self._meant(read, tagger)
         odds = _together(odds, weigh(words, self.words)) if self.words else odds
+        has_byword = [not set(self.bywords).isdisjoint(each) for each in words]
+        odds[has_byword] = np.maximum(odds[has_byword], _BYWORD_ODDS)
         odds[[len(each) == 1 for each in words]] = NEVER
         mentions = mention(self.terms, texts)
         odds[mentions] = np.maximum(odds[mentions], _MENTION_ODDS)
@@ -87,11 +97,26 @@ class Semantic:
         for _ in range(_ROUNDS):
             weights = fit_weights(words, (mentions | (odds > 0)).astype(float), ridge=1.5)
             odds = _together(meant, weigh(words, weights))
-        return replace(self, prior=float(prior), words=weights)
+        bywords = _bywords(words, mentions | (odds > 0))
+        return replace(self, prior=float(prior), words=weights, bywords=bywords)
 
     def _words_of(self, read: Readings) -> Words:
         """Without the event's terms, so that the words around them get the credit."""
         return [[BIAS, *words_in(without(self.terms, folded(text)))] for text in read.plain]
+
+
+def _bywords(words: Words, is_related: Mask) -> tuple[str, ...]:
+    uses = Counter(word for each in words for word in each)
+    related = Counter(word for each in itertools.compress(words, is_related) for word in each)
+    total = int(is_related.sum())
+
+    def is_telling(word: str) -> bool:
+        share = related[word] / uses[word]
+        of_others = (total - related[word]) / (len(words) - uses[word])
+        return share >= max(_NEARLY_ALL, of_others + _CONTRAST) and rarity(word) > _NAMELIKE
+
+    common = (word for word, count in uses.items() if _COMMON * len(words) <= count < len(words))
+    return tuple(sorted(filter(is_telling, common)))
 
 
 def _together(meant: Floats, from_words: Floats) -> Floats:

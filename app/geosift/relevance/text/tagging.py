@@ -55,7 +55,9 @@ class Tagging:
                 rows = np.r_[taught, len(corrected) : len(read)]
                 start = read.odds[rows, column]
                 truth = np.r_[said[taught, column], chance(start[len(taught) :])]
-                weights = fit_weights([words[row] for row in rows], truth, 0.3, start)
+                known = {word for row in taught for word in words[row]}
+                shared = [[word for word in words[row] if word in known] for row in rows]
+                weights = fit_weights(shared, truth, 0.3, start)
                 lessons[name] = {word: each for word, each in weights.items() if abs(each) > 0.01}
         return cls(lessons)
 

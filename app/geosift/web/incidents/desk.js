@@ -82,7 +82,7 @@ export class Desk {
       $("reports"),
       incident.tweets.map((tweet) => report(tweet, incident.reports > 1, ticked)),
     );
-    $("split").querySelector(".changes").hidden = incident.reports < 2;
+    $("split").querySelector(":scope > .changes").hidden = incident.reports < 2;
     fill($("history"), incident.history.toReversed().map(entry));
     if (isNews) return;
     $("desk").focus({ preventScroll: true });
