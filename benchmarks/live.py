@@ -109,7 +109,7 @@ def _time(client: httpx.Client, stream: _Stream, alerted: Times, matching: Itera
     wait_for(last := stream.post("irma has gone"))
     print(f"{_PASSING_BY / (fed[last] - stream.sent[first]):,.0f} other messages a second\n")
 
-    rows = []
+    rows: list[list[object]] = []
     for name in ("steady", "during a refit"):
         if rows:
             client.post("/v1/events/e/refit").raise_for_status()

@@ -42,7 +42,8 @@ class Clues(Columns):
         """Of these ascending rows, numbered anew: the clues that are wanted, and a few others."""
         sieve = np.zeros(2**_SIEVE_BITS, bool)
         sieve[wanted >> (64 - _SIEVE_BITS)] = True
-        numbers = np.full(max(self.post.max(initial=0), rows.max(initial=0)) + 1, -1, np.int32)
+        last = max(int(self.post.max(initial=0)), int(rows.max(initial=0)))
+        numbers = np.full(last + 1, -1, np.int32)
         numbers[rows] = np.arange(len(rows))
         kept = self[sieve[self.key >> (64 - _SIEVE_BITS)] & (numbers >= 0)[self.post]]
         return replace(kept, post=numbers[kept.post])
@@ -74,7 +75,7 @@ def tabulate(clues: Clues, sites: NDArray[np.void], cells: Ints) -> tuple[Table,
     part = (clues.key >> 56).astype(np.uint8) >> (8 - part_bits)
     cells, numbers = np.unique(cells, return_inverse=True)[1], np.empty(len(clues), np.int32)
     xyz, authors = np.ascontiguousarray(sites["xyz"]), sites["author"].astype(int)
-    keys, tables = [], []
+    keys, tables = list[NDArray[np.uint64]](), []
     for uses in (np.flatnonzero(part == each) for each in range(2**part_bits)):
         distinct, clue = np.unique(clues.key[uses], return_inverse=True)
         numbers[uses] = clue + sum(map(len, keys))

@@ -37,6 +37,8 @@ def test_the_demo_and_its_viewer_work(installed, visit, tmp_path, monkeypatch): 
     monkeypatch.chdir(tmp_path)
     with installed.serving("demo") as client:
         page = visit(client)
+        expect(page.locator("#incident-list mark").first).to_be_visible()
+        page.get_by_role("button", name="Posts", exact=True).click()
         expect(page.locator("#count")).to_contain_text("of 6,000 tweets")
         expect(page.locator(".cluster").first).to_be_visible()
         page.locator("#show-locate").click()

@@ -28,12 +28,11 @@ class Documents:
         searched = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
         copies = {kind.value: searched | {"similarity": f"our_{kind}"} for kind in similarities}
         unread = {"type": "text", "index": False}
+        stored: Iterable[str | None] = records or itertools.repeat(None)
         self.index.create(
             (
                 {"terms": text, "row": packed(row), "record": record}
-                for text, row, record in zip(
-                    terms, rows, records or itertools.repeat(None), strict=False
-                )
+                for text, row, record in zip(terms, rows, stored, strict=False)
             ),
             {"terms": unread | {"fields": copies}, "record": unread},
             {"similarity": {f"our_{kind}": SPELLINGS[kind].opensearch for kind in similarities}},

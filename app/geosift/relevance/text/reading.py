@@ -45,7 +45,7 @@ class Readings(Columns):
             is_idle[row] = is_routine(texts[row])
         is_doubtful = (is_possible & (first[:, :-1] < _CERTAIN)).any(axis=1) & ~is_idle
         rows = np.flatnonzero(may_call | is_doubtful)
-        for row, study in zip(rows, tagger.study(found.plain[rows].tolist()), strict=True):
+        for row, study in zip(rows.tolist(), tagger.study(found.plain[rows].tolist()), strict=True):
             found.odds[row], found.cues[row], found.studies[row] = study.odds, study.cues, study
         calls = _odds_of_a_call(first, found.odds, is_idle)
         found.odds[is_idle, :-1] = NEVER
