@@ -54,9 +54,10 @@ class Embedded:
         terms: Iterable[str],
         rows: Rows,
         records: Iterable[str] | None = None,
-        similarities: Collection[Similarity] = (),  # one Lucene index serves them all
+        similarities: Collection[Similarity] = tuple(Similarity),
     ) -> None:
-        write_index(self.folder / name / "lucene", terms, records)
+        counts = set(similarities) != {Similarity.IDF}
+        write_index(self.folder / name / "lucene", terms, records, counts=counts)
         np.save(self.folder / name / "rows.npy", rows)
 
     def write_table(self, name: str, table: Table) -> None:

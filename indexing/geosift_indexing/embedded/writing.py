@@ -12,13 +12,20 @@ _SLICE_CHARS = 1_000_000
 
 
 def write_index(
-    folder: Path, documents: Iterable[str], records: Iterable[str] | None = None
+    folder: Path,
+    documents: Iterable[str],
+    records: Iterable[str] | None = None,
+    *,
+    counts: bool = True,
 ) -> None:
-    """Index documents of space-separated terms, storing a record with each if there are any."""
+    """Index documents of space-separated terms, storing a record with each if there are any.
+
+    Without `counts` of terms and lengths it is faster, but serves only IDF.
+    """
     lines = map("\t".join, zip(documents, records, strict=True)) if records else documents
     try:
         adding = jvm.submit(lambda: None)
-        writer = jvm.run(lambda: _Writer(folder, has_records=bool(records)))
+        writer = jvm.run(lambda: _Writer(folder, _to_document(bool(records), counts)))
         try:
             for some in _slices(lines):  # the next is made while Lucene takes in the last
                 adding.result()
@@ -46,7 +53,7 @@ def _slices(lines: Iterable[str]) -> Iterator[list[str]]:
 class _Writer:
     """Its Java objects. Even letting go of one is a Java call, so all this is for jobs."""
 
-    def __init__(self, folder: Path, *, has_records: bool) -> None:
+    def __init__(self, folder: Path, to_document: Java) -> None:
         config = lucene("index.IndexWriterConfig")(lucene("analysis.core.WhitespaceAnalyzer")())
         config.setMergePolicy(lucene("index.LogDocMergePolicy")())  # the default reorders documents
         config.setRAMBufferSizeMB(64.0)
@@ -55,7 +62,7 @@ class _Writer:
         self._writer = lucene("index.IndexWriter")(directory(folder), config)
         add = pipelines.method(LUCENE + "index.IndexWriter", "addDocument", "java.lang.Iterable")
         self._pipeline = pipelines.pipeline(
-            _to_document(has_records),
+            to_document,
             pipelines.bind(add, 0, self._writer),
             pipelines.method("java.lang.String", "valueOf", "java.lang.Object"),
             in_parallel=False,
@@ -74,15 +81,16 @@ class _Writer:
 
 
 @functools.cache
-def _to_document(has_record: bool) -> Java:
+def _to_document(has_record: bool, counts: bool) -> Java:
     """From a line of terms, and after a tab its record, to a list of fields."""
-    counted = lucene("document.FieldType")()
-    counted.setIndexOptions(lucene("index.IndexOptions").DOCS_AND_FREQS)
+    indexed, options = lucene("document.FieldType")(), lucene("index.IndexOptions")
+    indexed.setIndexOptions(options.DOCS_AND_FREQS if counts else options.DOCS)
+    indexed.setOmitNorms(not counts)
     text, kind = "java.lang.String", LUCENE + "index.IndexableFieldType"
     field = pipelines.constructor(LUCENE + "document.Field", text, "java.lang.CharSequence", kind)
     stored = pipelines.constructor(LUCENE + "document.StoredField", text, text)
     bind = pipelines.bind
-    fields = [bind(bind(field, 2, counted), 0, TERMS), *[bind(stored, 0, RECORD)] * has_record]
+    fields = [bind(bind(field, 2, indexed), 0, TERMS), *[bind(stored, 0, RECORD)] * has_record]
     as_list = pipelines.method("java.util.List", "of", *["java.lang.Object"] * len(fields))
     parts = pipelines.splitting("\t", len(fields))
     return pipelines.chain(parts, pipelines.spread(as_list, *fields))
