@@ -1,4 +1,4 @@
-"""A region of ten times the usual size, and memory as a file to locate grows.
+"""A region of ten times the usual size: building, growing and asking it, beside bm25s.
 
 python -m benchmarks.scale
 """
@@ -8,26 +8,27 @@ from pathlib import Path
 
 from benchmarks.bulk import bulk
 from benchmarks.harness import Geosift, measured, show, write
-from benchmarks.speed import corpus
+from benchmarks.speed import corpus, fresh_batches, script, time_batches
 
-_USUAL = 130_000
+_USUAL, _LARGE, _ASKED = 130_000, 1_300_000, 20_000
 
 
 def main() -> None:
     _, indexed, asked = corpus(_USUAL)
-    rows = []
     with tempfile.TemporaryDirectory() as folder:
-        geosift, path = Geosift(Path(folder, "home")), Path(folder, "tweets.jsonl")
-        for name, size in (("usual", _USUAL), ("large", 10 * _USUAL)):
-            write(path, bulk(indexed, size))
-            rows.append(
-                [f"region build {name}", size, *measured(geosift, "region", "build", name, path)]
-            )
-        for name, size in (("usual", 20_000), ("usual", 200_000), ("large", 20_000)):
-            write(path, bulk(asked, size, seed=1))
-            rows.append(
-                [f"locate in {name}", size, *measured(geosift, "locate", path, "--region", name)]
-            )
+        scratch = Path(folder)
+        geosift = Geosift(scratch / "home")
+        tweets = write(scratch / "large.jsonl", bulk(indexed, _LARGE))
+        more = write(scratch / "more.jsonl", bulk(asked, _LARGE // 100, seed=1))
+        rows = [["region build", _LARGE, *measured(geosift, "region", "build", "large", tweets)]]
+        for size in (_ASKED, 10 * _ASKED):
+            path = write(scratch / "asked.jsonl", bulk(asked, size, seed=2))
+            rows.append(["locate", size, *measured(geosift, "locate", path)])
+        with geosift.serving() as client, script("bm25s", tweets) as peer:
+            time_batches(client, {"bm25s": peer}, fresh_batches(asked, _ASKED // 2, scratch))
+        rows.append(
+            ["region add", _LARGE // 100, *measured(geosift, "region", "add", "large", more)]
+        )
     show(["command", "synthetic tweets", "seconds", "peak MB"], rows, ".0f")
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import httpx
 import orjson
+import pandas as pd
 
 from benchmarks.bulk import reworded
 from benchmarks.harness import (
@@ -30,6 +31,7 @@ from benchmarks.harness import (
     write,
 )
 from benchmarks.load import send_singles
+from geosift import Workspace
 from geosift.demo.city import synthetic_tweets
 from geosift.tweets.record import Tweet
 
@@ -59,6 +61,11 @@ def main(indexed_count: int = _INDEXED) -> None:
                     batches = fresh_batches(asked, size, scratch)
                     time_batches(client, {"stock Pyserini": stock, "bm25s": fastest}, batches)
             time_singles(client, large.read_bytes())
+        time_python(geosift, fresh_batches(asked[::-1], _ASKED, scratch))
+        took, _ = measured(
+            geosift, "region", "add", "bench", write(small, asked[: len(indexed) // 100])
+        )
+        print(f"region add of a hundredth: {took:.1f} s")
 
 
 def corpus(indexed_count: int) -> tuple[str, list[Tweet], list[Tweet]]:
@@ -130,6 +137,13 @@ def time_batches(
         ],
         rows,
     )
+
+
+def time_python(geosift: Geosift, batches: list[Path]) -> None:
+    region = Workspace(geosift.home).region("bench")
+    frames = [pd.read_json(path, lines=True, dtype={"id": str}) for path in batches]
+    took = statistics.median([seconds(region.locate, frame) for frame in frames][_WARM_UPS:])
+    print(f"ranked, on a DataFrame of {len(frames[0]):,}: {len(frames[0]) / took:,.0f} a second")
 
 
 def time_singles(client: httpx.Client, asked: bytes) -> None:

@@ -69,8 +69,9 @@ def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
     """
     spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
     places = [venue_of(text) or _town_of_ad(text) for text in texts]
-    analysed = analyse(spelt_out + places)
-    words, venues = analysed[: len(texts)], analysed[len(texts) :]
+    analysed = analyse([*spelt_out, *filter(None, places)])
+    words, named = analysed[: len(texts)], iter(analysed[len(texts) :])
+    venues = [place and next(named) for place in places]
     wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
     marked = list(map(_with_marks, texts, words, wholes, strict=True))
     return marked, wholes, list(map(bool, words))
