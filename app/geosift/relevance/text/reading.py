@@ -13,7 +13,7 @@ from geosift.relevance.text.templates import is_routine
 from geosift_indexing.columns import Columns, Floats, Mask, Singles, Texts
 
 # The quick network's log odds between which it is not trusted. A call for help is always studied.
-_POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -1.5, 2.0, -3.5
+_POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -1.0, 1.5, -3.5
 _CAREFUL_SHARE, _SURELY_A_DISASTER, _IF_IDLE = 0.7, 3.0, -4.0
 
 
@@ -39,10 +39,11 @@ class Readings(Columns):
         """`insist` marks texts to study in any case."""
         found = cls.skimmed(tagger, texts)
         first, has_words = found.odds.copy(), np.array(list(map(_has_words, found.plain)), bool)
-        may_call = ((first[:, HELP] > _POSSIBLE_CALL) | insist) & has_words
         is_possible, is_idle = first[:, :-1] > _POSSIBLE, ~has_words
-        for row in np.flatnonzero((is_possible.any(axis=1) & has_words) | may_call).tolist():
+        is_suspect = is_possible.any(axis=1) | (first[:, HELP] > _POSSIBLE_CALL)
+        for row in np.flatnonzero(is_suspect & has_words).tolist():
             is_idle[row] = is_routine(texts[row])
+        may_call = ((_odds_of_a_call(first, first, is_idle) > _POSSIBLE_CALL) | insist) & has_words
         is_doubtful = (is_possible & (first[:, :-1] < _CERTAIN)).any(axis=1) & ~is_idle
         rows = np.flatnonzero(may_call | is_doubtful)
         for row, study in zip(rows.tolist(), tagger.study(found.plain[rows].tolist()), strict=True):
