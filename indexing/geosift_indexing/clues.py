@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -76,16 +75,12 @@ def tabulate(clues: Clues, sites: NDArray[np.void], cells: Ints) -> tuple[Table,
     part = (clues.key >> 56).astype(np.uint8) >> (8 - part_bits)
     cells, numbers = np.unique(cells, return_inverse=True)[1], np.empty(len(clues), np.int32)
     xyz, authors = np.ascontiguousarray(sites["xyz"]), sites["author"].astype(int)
-
-    def tabulated(each: int) -> tuple[NDArray[np.uint64], NDArray[np.void]]:
-        uses = np.flatnonzero(part == each)
+    keys, tables = list[NDArray[np.uint64]](), []
+    for uses in (np.flatnonzero(part == each) for each in range(2**part_bits)):
         distinct, clue = np.unique(clues.key[uses], return_inverse=True)
-        numbers[uses] = clue
-        return distinct, _statistics(clue, clues.post[uses].astype(int), xyz, authors, cells)
-
-    with ThreadPoolExecutor(2) as pool:
-        keys, tables = map(list, zip(*pool.map(tabulated, range(2**part_bits)), strict=True))
-    numbers += np.cumsum([0, *map(len, keys)], dtype=np.int32)[part]
+        numbers[uses] = clue + sum(map(len, keys))
+        keys.append(distinct)
+        tables.append(_statistics(clue, clues.post[uses].astype(int), xyz, authors, cells))
     table = np.zeros(sum(map(len, keys)) + 1, STATISTICS)  # the last stands for a clue never seen
     end = len(table) - 1
     while tables:  # each part goes as it is copied

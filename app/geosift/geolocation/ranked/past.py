@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -31,9 +30,8 @@ class Past:
 
     @classmethod
     def of(cls, posts: Posts, queries: Queries) -> Self:
-        parts = [queries[at : at + _AT_ONCE] for at in range(0, len(posts), _AT_ONCE)]
-        with ThreadPoolExecutor(2) as pool:  # one is in Python while the other is in Lucene
-            questions = Questions.joined(list(pool.map(Questions.of, parts)))
+        starts = range(0, len(posts), _AT_ONCE)
+        questions = Questions.joined([Questions.of(queries[at : at + _AT_ONCE]) for at in starts])
         clues = clues_of(questions.terms.tolist())
         return cls(replace(posts, terms=questions.terms), questions, queries.texts, clues)
 
