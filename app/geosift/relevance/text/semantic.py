@@ -28,8 +28,8 @@ _ROUNDS = 2
 _MENTION_ODDS = 3
 _MOST_PRIOR = 1.5
 _NAMELIKE = 3.6  # as a rarity
-# A word comes to mean the disaster if it is in this share of the tweets, and nearly all of those
-# are related, unlike the rest.
+# A word comes to mean the disaster if it is in this share of the tweets that have no term, and
+# nearly all of those are related, unlike the rest.
 _COMMON, _NEARLY_ALL, _CONTRAST, _BYWORD_ODDS = 0.03, 0.8, 0.2, 0.5
 # Of being near the criteria, near everyday talk and about any disaster; then a bias.
 _FOR_A_HAZARD, _FOR_OWN_CRITERIA = (12, -3, 0.5, -4.2), (23, -6, 0, -5.2)
@@ -97,7 +97,7 @@ class Semantic:
         for _ in range(_ROUNDS):
             weights = fit_weights(words, (mentions | (odds > 0)).astype(float), ridge=1.5)
             odds = _together(meant, weigh(words, weights))
-        bywords = _bywords(words, mentions | (odds > 0))
+        bywords = _bywords(list(itertools.compress(words, ~mentions)), odds[~mentions] > 0)
         return replace(self, prior=float(prior), words=weights, bywords=bywords)
 
     def _words_of(self, read: Readings) -> Words:
@@ -108,14 +108,14 @@ class Semantic:
 def _bywords(words: Words, is_related: Mask) -> tuple[str, ...]:
     uses = Counter(word for each in words for word in each)
     related = Counter(word for each in itertools.compress(words, is_related) for word in each)
-    total = int(is_related.sum())
+    total, least = int(is_related.sum()), _COMMON * max(len(words), _LEAST_TAUGHT)
 
     def is_telling(word: str) -> bool:
         share = related[word] / uses[word]
         of_others = (total - related[word]) / (len(words) - uses[word])
         return share >= max(_NEARLY_ALL, of_others + _CONTRAST) and rarity(word) > _NAMELIKE
 
-    common = (word for word, count in uses.items() if _COMMON * len(words) <= count < len(words))
+    common = (word for word, count in uses.items() if least <= count < len(words))
     return tuple(sorted(filter(is_telling, common)))
 
 
