@@ -73,6 +73,13 @@ def test_an_unknown_column_is_named_by_an_option(space, tmp_path):
     )
 
 
+def test_a_typeset_minus_sign_is_a_minus(space, tmp_path):
+    (path := tmp_path / "points.csv").write_text(
+        "LON,LAT,NUMBER,STREET\n\u221275.5,40,12,Oak St", "utf-8"
+    )
+    assert space.build_region("r", places=path).locate("help at 12 Oak St").lon == -75.5
+
+
 def test_a_table_in_another_projection_needs_it_named(space, tmp_path):
     east, north = _TO_GRID(*county.at(1, 1)[::-1])
     (path := tmp_path / "a.csv").write_text(f"x,y,address\n{east},{north},12 Quarry Rd")

@@ -7,6 +7,7 @@ from tests.places import county
 
 PLACED = [
     ("we are on the roof at 1100 Tidewater Rd, hurry", "1100 Tidewater Rd", "address", (0, 10)),
+    ("trapped at 1100 Tidewater Rd #Harvey", "1100 Tidewater Rd", "address", (0, 10)),
     ("SOS 3100 TIDEWATER ROAD", "3100 TIDEWATER ROAD", "address", (0, 30)),
     ("water rising 2100 tidewater", "2100 tidewater", "address", (0, 20)),
     ("fire in the 600 block of Tidewater", "600 block of Tidewater", "address", (0, 5.5)),
@@ -48,6 +49,7 @@ def test_a_named_place_is_found_and_placed(mapped, text, written, kind, point):
         "the market is down 5 points",
         "3rd and 5th graders stay home",
         "1100 Tidewater Rd, Boston",
+        "1100 Tidewater Rd #Boston, MA",
         "help at 700 Juniper Blvd",
         "tree down on Larkspur Ln",  # there are two, 22 km apart
         "RT @someone: crash at 5th & Market",

@@ -58,11 +58,20 @@ AFTER = [
     "We made it through the hurricane, all safe", "Curfew until six after the storm",
     "Thank you to the crews cleaning up after Odessa", "Free ice and water at the {} shelter",
 ]
+CALLS = [
+    "Please send help, neighbour trapped by flood water at {}",
+    "My mother is 84 and on oxygen, water is coming into her house at {}",
+    "We are on the roof with two kids at {}, need a boat",
+    "Necesitamos rescate en {}, el agua sigue subiendo",
+    "Family of five at {} has had no food or water since yesterday",
+    "Can someone check on my uncle at {}? He hasn't answered all night",
+    "stuck in my car at {} water up to the seats",
+]
 REPORTS = [
     "{} is flooded, water up to the car doors", "Two feet of water in our street near {}",
     "Big tree down across {}, road is blocked", "The storm ripped off the roof next door on {}",
     "Power is out all along {}", "No power since the storm on {}, transformer blew",
-    "Please send help, neighbour trapped by flood water at {}", "Power lines down and debris on {}",
+    CALLS[0], "Power lines down and debris on {}",
 ]
 STORM_TAGS = ["", "", "", " #Odessa", " #HurricaneOdessa", " #PortMerrow"]
 # fmt: on

@@ -62,7 +62,7 @@ def synthetic_weather() -> list[Reading]:
 
 def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
     """The people of the city of that size go on posting, more and more about the storm."""
-    random, places, reports = Random(1), Random(2), list[Tweet]()
+    random, places, calls, reports = Random(1), Random(2), Random(3), list[Tweet]()
     city = list(synthetic_tweets(city_tweets))
     for number in range(count):
         hour = (2 * number / count - 1) * _HOURS_AROUND
@@ -85,7 +85,8 @@ def storm_tweets(count: int, city_tweets: int) -> Iterator[Tweet]:
             if said in phrases.REPORTS and places.random() < 0.7:
                 street, (lat, lon) = some_place(places)
                 fields |= {"lat": lat, "lon": lon} if places.random() < 0.3 else _NO_GEOTAG
-            fields["text"] = said.format(street) + random.choice(phrases.STORM_TAGS)
+            wording = calls.choice(phrases.CALLS) if said in phrases.CALLS else said
+            fields["text"] = wording.format(street) + random.choice(phrases.STORM_TAGS)
         if random.random() < 0.3:
             fields |= _NO_GEOTAG
         tweet = Tweet(**dict(usual) | fields)

@@ -57,7 +57,8 @@ def _identifier(value: Any) -> Any:
     return number[1] if number else text
 
 
-def _decimal(value: Any) -> Any:
+def plain_decimal(value: Any) -> Any:
+    """A number as people type it, in the form that `float` reads."""
     if isinstance(value, str):
         plain = value if value.isascii() else unicodedata.normalize("NFKC", value).replace("−", "-")
         return plain.replace(",", ".")
@@ -105,10 +106,10 @@ def _box(value: Any) -> Any:
     return box_around(zip(numbers[::2], numbers[1::2], strict=False)) if is_ring else numbers
 
 
-Decimal = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_decimal)]
+Decimal = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(plain_decimal)]
 Identifier = Annotated[str, Field(max_length=512), BeforeValidator(_identifier)]
-Latitude = Annotated[float, BeforeValidator(_decimal), AfterValidator(_latitude)]
-Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(_decimal)]
+Latitude = Annotated[float, BeforeValidator(plain_decimal), AfterValidator(_latitude)]
+Longitude = Annotated[float, Field(ge=-180, le=180), BeforeValidator(plain_decimal)]
 Count = Annotated[NonNegativeInt, Field(lt=2**53), BeforeValidator(_count)]
 Box = Annotated[tuple[Longitude, Latitude, Longitude, Latitude], BeforeValidator(_box)]
 Images = Annotated[tuple[str, ...], Field(max_length=MAX_IMAGES), BeforeValidator(_images)]

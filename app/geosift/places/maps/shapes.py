@@ -16,6 +16,7 @@ from geosift.places.maps.layers import Rows
 from geosift.tweets.columns import TWEETS, Layout
 from geosift.tweets.input_files import InputFile
 from geosift.tweets.rows import Row
+from geosift.tweets.values import plain_decimal
 
 _AT_ONCE = 50_000
 _TABLE = Layout(
@@ -93,7 +94,7 @@ def _shape(value: Any) -> Any:
 
 def _number(value: Any) -> float:
     try:
-        return float(str(value).replace(",", "."))
+        return float(plain_decimal(str(value)))
     except ValueError:
         return np.nan
 

@@ -19,6 +19,8 @@ def is_in_another_town(sentence: Sentence, phrase: Phrase, place: Choice, atlas:
         is_within = keys[start - 1] in ("in", "en")
         is_next = start == phrase.end + (keys[phrase.end] in ("|", ",", "-"))
         is_set_off = keys[start - 1] in (",", "-") or (is_next and (is_spot or phrase.number))
+        # A bare hashtag is as often a storm that has a town's name, such as #Harvey or #Florence.
+        is_set_off = is_set_off and (not sentence.words[start].is_tag or keys[start + 1] == ",")
         if not (is_within or (is_set_off and sentence.is_proper(start))):
             continue
         names = [" ".join(keys[start:end]) for end in range(start + 3, start, -1)]
