@@ -95,7 +95,7 @@ def time_filters(client: httpx.Client) -> None:
             get("tweets", query),
             median_ms("tweets", query),
             median_ms("summary", query),
-            median_ms("incidents", query),
+            median_ms("incidents", query.partition("&sort=")[0]),
             *(median_ms("map", f"{query}&{screen}") for screen in _SCREENS),
         ]
         for query in _FILTERS

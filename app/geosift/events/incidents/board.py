@@ -158,11 +158,13 @@ def _reports(view: View, numbers: list[int]) -> dict[int, list[Any]]:
         "mention_lat",
     )
     author = sa.func.coalesce(tweets.c.user_id, sa.func.lower(tweets.c.user)).label("author")
+    own = sa.select(reports.c.arrival).where(reports.c.incident.in_(numbers)).correlate(None)
     query = (
         sa.select(*reports.c["arrival", "incident", "needs", "time"], *scores.c[shown], author)
         .join_from(reports, tweets, tweets.c.arrival == reports.c.arrival)
         .join(scores, (scores.c.fit == view.state.fit) & (scores.c.arrival == reports.c.arrival))
-        .where(reports.c.incident.in_(numbers), reports.c.is_active == 1)
+        # Asked by incident, SQLite would read all the scores.
+        .where(scores.c.arrival.in_(own), reports.c.is_active == 1)
         .order_by(reports.c.incident, reports.c.arrival)
     )
     found = defaultdict(list)
