@@ -1,4 +1,4 @@
-"""How fast `geosift convert` reads each kind of file, and its memory as the file grows to 2 GB."""
+"""How fast `geosift convert` reads each kind of file, and its memory as the file grows tenfold."""
 
 import json
 import random
@@ -68,7 +68,7 @@ def main() -> None:
     kinds = {"CSV": csv_rows}
     if _STREAM.exists():
         kinds |= {"v1.1, one a line": json_lines, "v1.1, one array": one_line_array}
-    sizes = list(map(int, sys.argv[1:])) or [50, 2_000]
+    sizes = list(map(int, sys.argv[1:])) or [50, 500]
     with tempfile.TemporaryDirectory() as folder:
         rows = [[k, *measure(Path(folder), f, size)] for k, f in kinds.items() for size in sizes]
     show(["convert", "MB", "tweets", "tweets a second", "peak MB"], rows)
