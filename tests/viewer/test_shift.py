@@ -42,6 +42,7 @@ def test_from_an_empty_folder_to_incidents_on_the_map(visit, fresh, tagger):
         page.get_by_label("Name of the event").fill("storm")
         page.get_by_label("Words that mark its posts").fill("odessa")
         page.get_by_role("button", name="Create", exact=True).click()
+        expect(page.locator("#holdings")).to_contain_text("0 posts", timeout=60_000)
 
         table = "Nr;Nachricht;Wer\n" + "".join(
             f"{n};{text};user{n}\n" for n, text in enumerate(CALLS)

@@ -45,7 +45,8 @@ class Tagging:
         if not has_any.any():
             return cls()
         corrected = batch[np.flatnonzero(has_any)[-_MOST_CORRECTIONS:]]
-        said, read = _corrections(corrected), Readings.of(tagger, corrected.text.tolist())
+        said = _corrections(corrected)
+        read = Readings.of(tagger, corrected.text.tolist(), insist=True)  # as their like will be
         others = np.random.default_rng(0).permutation(batch.text[~has_any])[:_MOST_BYSTANDERS]
         read = Readings.joined([read, Readings.skimmed(tagger, others.tolist())])
         words, lessons = [words_in(folded(text)) for text in read.plain], {}
