@@ -83,6 +83,13 @@ def test_an_event_keeps_its_tweets_marks_and_models(client, then, name):
     assert_alike(scored, before)
     for new, old in zip(scored, expected["scores"], strict=True):
         assert new["text_score"] >= 50 or old["text_score"] < 50
+    # A report may now count as related where it did not. The others must agree as they are.
+    agree = [
+        (new["text_score"] >= 50) == (old["text_score"] >= 50)
+        for new, old in zip(scored, expected["scores"], strict=True)
+        if not new["tags"]
+    ]
+    assert sum(agree) >= 0.9 * len(agree) > 0
 
 
 def test_a_refit_brings_incidents_and_keeps_the_marks(client):

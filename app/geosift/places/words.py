@@ -49,10 +49,11 @@ class Word(NamedTuple):
 
 def words_in(text: str, split_tag: Splitter | None = None) -> list[Word]:
     """`split_tag` parts the words of a hashtag that has no capitals to show them."""
-    words = []
-    for piece in _PIECE.findall(text):
-        words += _parts(piece, split_tag if piece[0] == "#" else None)
-    return words
+    return [
+        word
+        for piece in _PIECE.findall(text)
+        for word in (_parts(piece, split_tag) if piece[0] == "#" else _parts(piece))
+    ]
 
 
 def spans_in(text: str, split_tag: Splitter | None = None) -> list[tuple[int, int]]:
@@ -60,7 +61,7 @@ def spans_in(text: str, split_tag: Splitter | None = None) -> list[tuple[int, in
     return [
         (piece.start() + word.start, piece.start() + word.end)
         for piece in _PIECE.finditer(text)
-        for word in _parts(piece[0], split_tag if piece[0][0] == "#" else None)
+        for word in words_in(piece[0], split_tag)
     ]
 
 
@@ -81,7 +82,7 @@ def _frequencies() -> list[dict[str, float]]:
 
 
 @functools.lru_cache(maxsize=100_000)
-def _parts(piece: str, split_tag: Splitter | None) -> list[Word]:
+def _parts(piece: str, split_tag: Splitter | None = None) -> list[Word]:
     is_tag, words = piece[0] == "#", list[Word]()
     for key, start, end, spelt, is_capital, is_ordinal in _bare_parts(piece, split_tag):
         before = words[-1] if words else Word(BREAK, end=-1)

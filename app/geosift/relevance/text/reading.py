@@ -12,7 +12,7 @@ from geosift.relevance.text.tagger.tokens import readable
 from geosift.relevance.text.templates import is_routine
 from geosift_indexing.columns import Columns, Floats, Mask, Singles, Texts
 
-# The quick network's log odds between which it is not trusted. A call for help is always studied.
+# The quick network's log odds between which it is not trusted, and from which a call is studied.
 _POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -1.0, 1.5, -3.5
 _CAREFUL_SHARE, _SURELY_A_DISASTER, _IF_IDLE = 0.7, 3.0, -4.0
 
@@ -39,7 +39,8 @@ class Readings(Columns):
         """`insist` marks texts to study in any case."""
         found = cls.skimmed(tagger, texts)
         first, has_words = found.odds.copy(), np.array(list(map(_has_words, found.plain)), bool)
-        is_possible, is_idle = first[:, :-1] > _POSSIBLE, ~has_words
+        is_possible = first[:, :-1] > _POSSIBLE
+        is_idle = ~has_words  # it reports nothing, like an ad or a weather station's reading
         is_suspect = is_possible.any(axis=1) | (first[:, HELP] > _POSSIBLE_CALL)
         for row in np.flatnonzero(is_suspect & has_words).tolist():
             is_idle[row] = is_routine(texts[row])

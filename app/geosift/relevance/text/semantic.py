@@ -65,7 +65,8 @@ class Semantic:
     def _odds(self, texts: Sequence[str], read: Readings, tagger: Tagger) -> Floats:
         words, odds = self._words_of(read), self._meant(read, tagger)
         odds = _together(odds, weigh(words, self.words)) if self.words else odds
-        has_byword = [not set(self.bywords).isdisjoint(each) for each in words]
+        bywords = set(self.bywords)
+        has_byword = [not bywords.isdisjoint(each) for each in words]
         odds[has_byword] = np.maximum(odds[has_byword], _BYWORD_ODDS)
         odds[[len(each) == 1 for each in words]] = NEVER
         mentions = mention(self.terms, texts)
