@@ -6,6 +6,7 @@ import numpy as np
 
 from geosift.demo.city import synthetic_tweets
 from geosift.demo.storm import storm_tweets
+from geosift.events.reading.exporting import Export
 from geosift.events.reading.filters import Listing
 from geosift.geolocation.locating import locate
 from geosift.geolocation.options import LocateOptions
@@ -67,4 +68,4 @@ def add(event, tweets):
 
 def listed(event, **conditions):
     with event.view() as view:
-        return list(view.export(Listing(**{"sort": "arrival"} | conditions)))
+        return list(Export(view, Listing(**{"sort": "arrival"} | conditions)))

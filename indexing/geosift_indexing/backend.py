@@ -6,7 +6,7 @@ is the padding, which comes back wherever there is nothing to find.
 
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,13 +24,27 @@ class EngineError(Exception):
     """The back end cannot give a whole answer now. The message is fit for users."""
 
 
+class Older(NamedTuple):
+    """An embedded model of a region's first posts, whose indexes a newer one takes over."""
+
+    folder: Path
+    size: int
+    goes_last: bool = False  # whether its documents are numbered after the new ones
+
+
 class Documents(Protocol):
     def search(
-        self, queries: Sequence[str], similarity: Similarity, top_n: int, *, records: bool = False
+        self,
+        queries: Sequence[str],
+        similarity: Similarity | None,
+        top_n: int,
+        *,
+        records: bool = False,
     ) -> Hits:
         """Each query's best documents. Equal scores go to the one written first.
 
-        A query is space-separated terms, each with an optional weight: `flood|0.5`.
+        A query is space-separated terms, each with an optional weight: `flood|0.5`. With no
+        `similarity`, a document scores the sum of its terms' weights; it must be written for IDF.
         """
 
 
@@ -64,8 +78,13 @@ class Backend(Protocol):
         rows: Rows,
         records: Iterable[str] | None = None,
         similarities: Collection[Similarity] = tuple(Similarity),
+        older: Older | None = None,
     ) -> None:
-        """`records` come back with hits on request."""
+        """`records` come back with hits on request.
+
+        With `older`, which only the embedded back end takes, they and `terms` are of the new
+        documents alone.
+        """
 
     def write_table(self, name: str, table: Table) -> None: ...
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geosift_indexing import grid
-from geosift_indexing.columns import Columns, Floats, Ints, Mask, Texts
+from geosift_indexing.columns import Columns, Floats, Ints, Mask
 
 NOBODY = -1
 
@@ -26,13 +26,12 @@ _NOWHERE = np.array([(np.nan, np.nan, -1, NOBODY, np.nan, False)], POINT)
 
 @dataclass(frozen=True)
 class Posts(Columns):
-    """Analysed texts, each with where, when and by whom it was posted.
+    """Where, when and by whom each was posted.
 
     `time` is in seconds since 1970. What is unknown is NaN, or NOBODY for an author.
     `is_place` marks a point that stands for a whole town.
     """
 
-    terms: Texts
     lat: Floats
     lon: Floats
     author: Ints

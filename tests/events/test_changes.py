@@ -12,6 +12,7 @@ from geosift.errors import ConflictError, NotFoundError, UnreadableDataError
 from geosift.events.catalog import Events
 from geosift.events.definition import Definition
 from geosift.events.fit import Learnt
+from geosift.events.reading.exporting import Export
 from geosift.events.reading.filters import Listing
 from geosift.events.storage.schema import metadata
 from geosift.tweets.record import Tweet
@@ -83,7 +84,7 @@ def test_a_reader_keeps_its_snapshot_through_a_refit_and_a_stale_cursor_is_refus
         cursors = [view.page(wanted)["next"] for wanted in (by_score, by_time)]
         event.update(track=synthetic_track())
         assert listed(event) != before
-        assert list(view.export(Listing(sort="arrival"))) == before
+        assert list(Export(view, Listing(sort="arrival"))) == before
     with event.view() as view:
         assert len(view.page(by_time, cursors[1])["tweets"]) == 5
         with pytest.raises(ConflictError, match="rescored"):

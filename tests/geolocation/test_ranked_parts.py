@@ -5,31 +5,37 @@ import pytest
 
 from geosift.geolocation.authors import Authors, bylines
 from geosift.geolocation.centroids import on_centroids
+from geosift.geolocation.geotagged import Geotagged
+from geosift.geolocation.learning import folds
+from geosift.geolocation.learning.archive import Archive
+from geosift.geolocation.learning.calibration import platt
+from geosift.geolocation.learning.past import Past
+from geosift.geolocation.learning.rehearsals import are_near
 from geosift.geolocation.locating import locate
 from geosift.geolocation.options import LocateOptions
 from geosift.geolocation.queries import Queries, geotags
-from geosift.geolocation.ranked import attention, folds, ranker
-from geosift.geolocation.ranked.calibration import platt
-from geosift.geolocation.ranked.past import Past
-from geosift.geolocation.ranked.rehearsals import are_near
+from geosift.geolocation.ranked import attention, ranker
 from geosift.geolocation.ranked.signals import Signals
 from geosift.geolocation.ranked.sources import SOURCES, BusySpots
 from geosift.geolocation.ranked.wording import Style, style_of, venue_of
 from geosift.geolocation.regions import Regions
 from geosift.trees import chance
-from geosift_indexing import boxes, clue_index, clues
+from geosift_indexing import boxes, clue_writing, spots
 from geosift_indexing.clue_index import ClueIndex
+from geosift_indexing.clue_writing import write_clue_index
 from geosift_indexing.embedded.backend import Embedded
 from geosift_indexing.posts import Posts
+from geosift_indexing.uses import Uses
 from tests.samples import HISTORY, LATER
 
 
 @pytest.fixture(scope="module")
-def past():
-    tweets = HISTORY[:1000]
-    queries, no_places = Queries.of(tweets, Authors.of(bylines(tweets))), np.zeros(1000, bool)
-    posts = Posts(queries.texts, *geotags(tweets), queries.author, queries.time, no_places)
-    return Past.of(posts, queries)
+def past(tmp_path_factory):
+    tweets = list(map(Geotagged.of, HISTORY[:1000]))
+    archive = Archive.write(tmp_path_factory.mktemp("past"), list(map(Geotagged.as_line, tweets)))
+    queries = Queries.of(tweets, authors := Authors.of(bylines(tweets)))
+    posts = Posts(*geotags(tweets), queries.author, queries.time, np.zeros(1000, bool))
+    return Past(archive, authors, posts, archive.numbers("style"), archive.uses())
 
 
 @pytest.fixture(scope="module")
@@ -40,17 +46,18 @@ def rehearsed(past, tmp_path_factory):
 
 def test_an_index_that_is_cut_down_and_made_in_parts_answers_alike(past, tmp_path, monkeypatch):
     rows, asked = np.arange(0, 900, 2), np.arange(900, 950)
-    posts, questions = past.posts[rows], past.questions[asked]
-    every = clues.clues_of(posts.terms.tolist())
-    whole = ClueIndex.build(Embedded(tmp_path / "all"), posts, past.questions.style[rows], every)
-    monkeypatch.setattr(clues, "_USES_AT_ONCE", 500)
-    monkeypatch.setattr(clue_index, "_AT_ONCE", 70)
+    questions, every = past.questions(asked), Uses.of(past.questions(rows).terms.tolist())
+    write_clue_index(whole := Embedded(tmp_path), past.posts[rows], past.styles[rows], every)
+    monkeypatch.setattr(spots, "_USES_AT_ONCE", 500)
+    monkeypatch.setattr(clue_writing, "_AT_ONCE", 70)
     expected, found = (
-        index.match(questions.terms.tolist(), questions.venue.tolist())
+        ClueIndex(index).match(questions.terms.tolist(), questions.venue.tolist())
         for index in (whole, past.index_to_rehearse(tmp_path, rows, asked))
     )
     assert expected.hits["exists"].mean() > 0.5
-    assert np.array_equal(found.hit_scores, expected.hit_scores)
+    assert expected.unfamiliar_pairs.any()
+    for name in ("hit_scores", "unfamiliar_words", "unfamiliar_pairs"):
+        assert np.array_equal(getattr(found, name), getattr(expected, name))
     for name, field in (("hits", "xyz"), ("spots", "xyz"), ("clues", "spot_uses")):
         assert np.array_equal(getattr(found, name)[field], getattr(expected, name)[field])
 

@@ -71,6 +71,30 @@ def test_a_few_more_tweets_are_indexed_with_the_training_that_there_is(regions):
     assert (retrained.tweets_since_training, retrained.ranked.held_out_tweets) == (0, 110)
 
 
+def test_a_grown_region_finds_what_a_new_one_finds(regions):
+    edited = HISTORY[7].model_copy(update={"text": "kumquat marmalade"})
+    regions.build("grown", HISTORY[:1000])
+    for some in (HISTORY[990:1010], [edited], HISTORY[1010:1030]):
+        grown = regions.add("grown", some).manifest
+    whole = regions.build("whole", [*HISTORY[:1030], edited]).manifest
+    same = {"tweets", "authors", "cells", "bbox", "first_tweet_at", "last_tweet_at"}
+    assert grown.tweets_since_training == 31
+    assert grown.model_dump(include=same) == whole.model_dump(include=same)
+    for tweet in (edited, *HISTORY[995:1030:5]):
+        for choices in ({}, {"similarity": "bm25"}, {"index": "cells"}):
+            found, expected = (
+                regions.open(name).model.search(tweet.text, SearchOptions(**choices))
+                for name in ("grown", "whole")
+            )
+            assert found == expected != []
+
+
+def test_adding_tweets_that_are_already_there_writes_nothing(regions):
+    regions.build("r", village())
+    change = regions.add("r", village(12))
+    assert (change.counts.updated, change.manifest.version) == (12, 1)
+
+
 @pytest.mark.parametrize(("ids", "users"), [(["s1"], []), ([], ["@hiddenhandle"]), ([], ["31337"])])
 def test_forget_leaves_no_trace_on_disk(regions, traces, ids, users):
     marks = (b"qqzzxxvv", b"hiddenhandle", b'"31337"')

@@ -47,6 +47,11 @@ def test_a_weight_multiplies_a_terms_score(documents):
     assert scores[1] == pytest.approx(3 * scores[0])
 
 
+def test_with_no_similarity_a_document_scores_the_sum_of_its_weights(documents):
+    hits = documents.search(["pier|2 gull|5 absent|9"], None, 3)
+    assert (hits.points["n"].tolist(), hits.score.tolist()) == ([[2, 3, 0]], [[7, 5, 2]])
+
+
 def test_rankings_equal_those_of_one_lucene_index(backend, tmp_path):
     random = np.random.default_rng(0)
     texts = [

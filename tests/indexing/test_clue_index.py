@@ -1,23 +1,22 @@
 import numpy as np
 import pytest
 
+from geosift_indexing.backend import Older
 from geosift_indexing.clue_index import ClueIndex
-from geosift_indexing.clues import clues_of
+from geosift_indexing.clue_writing import write_clue_index
+from geosift_indexing.embedded.backend import Embedded
 from geosift_indexing.histories import LATEST
 from geosift_indexing.posts import NOBODY, Posts
+from geosift_indexing.uses import Uses
 
 
-def build(backend, terms, lat, author):
+def build(backend, terms, lat, author, older=None):
     count = len(terms)
-    posts = Posts(
-        np.array(terms, object),
-        np.array(lat, float),
-        np.zeros(count),
-        np.array(author),
-        np.arange(count) * 100.0,
-        np.zeros(count, bool),
-    )
-    return ClueIndex.build(backend, posts, np.zeros(count, np.int8), clues_of(posts.terms.tolist()))
+    where = np.array(lat, float), np.zeros(count)
+    posts = Posts(*where, np.array(author), np.arange(count) * 100.0, np.zeros(count, bool))
+    records = list(map(str, range(older.size if older else 0, count)))[::-1]
+    write_clue_index(backend, posts, np.zeros(count, np.int8), Uses.of(terms), records, older)
+    return ClueIndex(backend)
 
 
 @pytest.fixture
@@ -61,3 +60,22 @@ def test_a_long_history_is_sampled_but_keeps_its_weight(backend):
     history = index.history(np.array([0]), np.array([np.nan]))
     assert history.sites["time"][0, :LATEST].tolist() == [(499 - n) * 100 for n in range(LATEST)]
     assert history.stands_for.sum() == pytest.approx(500)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_index_that_has_grown_twice_answers_like_one_made_at_once(tmp_path, seed):
+    """No clue here has so many uses that one more leaves its statistics as they were."""
+    random = np.random.default_rng(seed)
+    terms = [" ".join(f"w{n}" for n in random.integers(0, 150, n % 7)) for n in range(440)]
+    lat, author = random.integers(0, 9, 400) / 150, random.integers(NOBODY, 30, 400)
+    older = None
+    for size in (300, 301, 400):
+        backend = Embedded(tmp_path / str(size))
+        grown = build(backend, terms[:size], lat[:size], author[:size], older)
+        older = Older(backend.folder, size)
+    whole = build(Embedded(tmp_path / "whole"), terms[:400], lat, author)
+    found, expected = (each.match(terms[350:], [""] * 90, records=True) for each in (grown, whole))
+    assert expected.hits["exists"].mean() > 0.5
+    assert found.records == expected.records
+    for name in ("hits", "hit_scores", "spots", "clue_weights"):
+        assert getattr(found, name).tobytes() == getattr(expected, name).tobytes()

@@ -13,6 +13,7 @@ from geosift.api.downloads import MEDIA_TYPES, Download, Format
 from geosift.api.media import JSON
 from geosift.errors import InvalidInputError
 from geosift.events.agreement import Agreement, agreement
+from geosift.events.reading.exporting import Export
 from geosift.events.reading.filters import Conditions, Filter, Listing, Moment, seconds_of
 from geosift.events.reading.mapping import Map, MapOptions, map_of
 from geosift.events.reading.records import COLUMNS, ScoredTweet
@@ -66,11 +67,11 @@ def list_tweets(event: NamedEvent, options: Annotated[PageOptions, Query()]) -> 
             return Response(to_json(view.page(options, options.cursor)), media_type=JSON)
         if options.cursor:
             raise InvalidInputError(f"cursor: format={options.format} has no pages")
-        view.export(options.model_copy(update={"limit": 0}))  # fail before the status is sent
+        view.masks(options)  # fail before the status is sent
 
     def write(out: IO[bytes]) -> None:
         with event.view() as view:
-            WRITERS[f".{options.format}"](view.export(options), out, COLUMNS)
+            WRITERS[f".{options.format}"](Export(view, options), out, COLUMNS)
 
     return Download(write, event.name, options.format)
 

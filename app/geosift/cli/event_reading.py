@@ -21,8 +21,8 @@ from geosift.cli.outputs import echo_listing, output_option
 @click.option("--limit", type=int)
 def export(name: str, output: Path, **choices: Any) -> None:
     """Write the scored tweets that meet every condition."""
-    summary = workspace().event(name).export(output, **choices)
-    click.echo(summary.hint or f"{summary.total:,} of {summary.stored:,} tweets pass", err=True)
+    done = workspace().event(name).export(output, **choices)
+    click.echo(done.hint or f"{done.total:,} of {done.stored:,} tweets pass", err=True)
 
 
 @click.command()

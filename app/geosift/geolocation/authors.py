@@ -34,9 +34,11 @@ class Authors:
     count: int
 
     @classmethod
-    def of(cls, signed: Iterable[Byline]) -> Self:
+    def of(cls, signed: Sequence[Byline]) -> Self:
         """From bylines in time order, so that a handle goes to its latest owner."""
-        named = [(plain_handle(user), user_id) for user, user_id in signed]
+        # Only the first and the last use of a byline can matter.
+        ends = [*dict.fromkeys(signed), *reversed(dict.fromkeys(reversed(signed)))]
+        named = [(plain_handle(user), user_id) for user, user_id in ends]
         ids: dict[str, int] = {}
         handles: dict[str, int] = {}
         for handle, user_id in named:

@@ -10,13 +10,13 @@ import orjson
 
 from geosift.files import replacing
 from geosift.geolocation.authors import bylines, named_by
-from geosift.geolocation.geotagged import Geotagged
+from geosift.geolocation.geotagged import Geotagged, in_time_order
 from geosift.tweets import identity
 from geosift.tweets.notices import Notice
 from geosift.tweets.record import Tweet
 from geosift.tweets.withdrawals import Withdrawal, Withdrawals, of_forgotten
 
-_TWEETS, _WITHDRAWALS = "tweets.jsonl", "withdrawals.json"
+SOURCE, _WITHDRAWALS = "tweets.jsonl", "withdrawals.json"
 _AT_ONCE = 10_000
 
 
@@ -31,21 +31,29 @@ class Counts:
 
 @dataclass
 class History:
-    tweets: dict[str, Geotagged] = field(default_factory=dict)  # by key
+    lines: dict[str, bytes] = field(default_factory=dict)  # by key; see Geotagged
     withdrawals: Withdrawals = field(default_factory=Withdrawals)
+    edits: int = 0  # how often a tweet that it held has been changed or removed
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        tweets = {tweet.key: Geotagged.of(tweet) for tweet in stored_tweets(folder)}
-        return cls(tweets, load_withdrawals(folder))
+        with (folder / SOURCE).open("rb") as file:
+            lines = {_key_of(line): line for line in file}
+        return cls(lines, load_withdrawals(folder))
 
-    def save(self, folder: Path, ordered: Iterable[Geotagged]) -> None:
-        with (folder / _TWEETS).open("wb") as lines:
-            lines.writelines(map(Geotagged.as_line, ordered))
-        save_withdrawals(folder, self.withdrawals)
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def tweets(self) -> dict[str, Geotagged]:
+        return {key: Geotagged.from_line(line) for key, line in self.lines.items()}
+
+    def drain(self, staying: int = 0) -> list[bytes]:
+        """The first lines in the order that they were loaded, then the others in time order."""
+        lines, self.lines = list(self.lines.values()), {}
+        return lines[:staying] + in_time_order(lines[staying:])
 
     def take(self, items: Iterable[Tweet | Notice]) -> Counts:
-        counts, before, taken = Counts(), set(self.tweets), set[str]()
+        counts, before, taken = Counts(), set(self.lines), set[str]()
         has_notices, is_numbered = False, None
         for some in itertools.batched(items, _AT_ONCE):
             arrivals = []
@@ -68,37 +76,51 @@ class History:
         return counts
 
     def forget(self, ids: Collection[str], users: Collection[str]) -> Counts:
-        """The tweets must be in order of time, as they are when loaded."""
-        tweets, unwanted = list(self.tweets.values()), set(ids)
-        for key, name in zip(list(self.tweets), named_by(users, bylines(tweets)), strict=True):
-            if name or self.tweets[key].id in unwanted:
-                self.withdrawals.update(of_forgotten(self.tweets.pop(key).as_tweet(), name))
-        return Counts(removed=len(tweets) - len(self.tweets))
+        tweets = self.tweets()
+        keys, unwanted = sorted(tweets, key=lambda key: tweets[key].moment), set(ids)
+        names = named_by(users, bylines(tweets[key] for key in keys))
+        for key, name in zip(keys, names, strict=True):
+            if name or tweets[key].id in unwanted:
+                self.withdrawals.update(of_forgotten(self._remove(key), name))
+        return Counts(removed=len(tweets) - len(self))
 
     def _put(self, tweet: Tweet, *, is_numbered: bool) -> str:
         key = identity.key_among(self._held, tweet, is_numbered=is_numbered)
         if old := self._held(key):
             tweet = old.model_copy(update=identity.news_in(tweet, old))
         kept = Geotagged.of(tweet)
-        self.tweets[key] = kept if key == tweet.key else kept._replace(id=key)
+        if not old or kept != Geotagged.of(old):
+            self.lines[key] = (kept if key == tweet.key else kept._replace(id=key)).as_line()
+            self.edits += bool(old)
         return key
 
     def _held(self, key: str) -> Tweet | None:
-        return self.tweets[key].as_tweet() if key in self.tweets else None
+        return Tweet.model_validate_json(self.lines[key]) if key in self.lines else None
+
+    def _remove(self, key: str) -> Tweet:
+        self.edits += 1
+        return Tweet.model_validate_json(self.lines.pop(key))
 
     def _drop_withdrawn(self) -> set[str]:
-        gone = {key for key, each in self.tweets.items() if not self._may_stay(each.as_tweet())}
+        tweets = map(Tweet.model_validate_json, self.lines.values())
+        gone = {k for k, each in zip(self.lines, tweets, strict=True) if not self._may_stay(each)}
         for key in gone:
-            del self.tweets[key]
+            self._remove(key)
         return gone
 
     def _may_stay(self, tweet: Tweet) -> bool:
         return self.withdrawals.admitted(tweet) is tweet
 
 
+def _key_of(line: bytes) -> str:
+    given = orjson.loads(line).get("id")
+    is_sound = given and "+" not in given  # and so the key, which spares making a Tweet
+    return given if is_sound else Tweet.model_validate_json(line).key
+
+
 def stored_tweets(folder: Path) -> Iterator[Tweet]:
-    """Of a region's version, oldest first."""
-    with (folder / _TWEETS).open("rb") as lines:
+    """Of a region's version."""
+    with (folder / SOURCE).open("rb") as lines:
         yield from map(Tweet.model_validate_json, lines)
 
 

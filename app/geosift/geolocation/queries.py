@@ -9,6 +9,7 @@ import numpy as np
 from geosift.geolocation.authors import Authors, bylines
 from geosift.geolocation.geotagged import Geotagged
 from geosift.tweets.record import Tweet
+from geosift_indexing.analysis import analyse
 from geosift_indexing.columns import Columns, Floats, Ints, Mask, Texts
 
 _NO_BOX = (np.nan,) * 4
@@ -35,6 +36,10 @@ class Queries(Columns):
             box=np.array([tweet.place_bbox or _NO_BOX for tweet in tweets], float).reshape(-1, 4),
             is_retweet=np.array([tweet.is_retweet for tweet in tweets], bool),
         )
+
+    def analysed(self) -> Texts:
+        """The paper's terms of each text."""
+        return np.array(analyse(self.texts.tolist()), object)
 
 
 def geotags(tweets: Sequence[Tweet | Geotagged]) -> tuple[Floats, Floats]:

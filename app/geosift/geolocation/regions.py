@@ -23,7 +23,6 @@ from geosift.geolocation.storage.backends import Backends, engine_errors
 from geosift.geolocation.storage.manifest import Manifest
 from geosift.geolocation.storage.versions import Versions
 from geosift.geolocation.version import RegionVersion
-from geosift.geolocation.writing import write_version
 from geosift.places.atlas.atlas import Atlas
 from geosift.places.atlas.report import FOLDER
 from geosift.places.maps.features import Features
@@ -107,13 +106,13 @@ class Regions:
         with self._locked(name):
             before, history = self.manifest(name), self._read(name, History.load)
             counts, places = history.take(items), self._map_of(name)
-            if mapper or counts.added or counts.updated or counts.removed:
+            if mapper or counts.added or history.edits:
                 features = None
                 if mapper:
                     mapper(features := self._read(name, _features) if places else Features())
                 elif not places:
-                    require_enough(len(history.tweets), len(history.tweets))
-                news = before.tweets_since_training + counts.added + counts.updated
+                    require_enough(len(history), len(history))
+                news = before.tweets_since_training + counts.added + history.edits
                 is_fresh = news <= _RETRAIN_AT * before.tweets and not counts.removed
                 keeps_training = is_fresh and before.ranked and before.ranked.trained
                 manifest = self._write(
@@ -125,7 +124,7 @@ class Regions:
                     tweets_since_training=news if keeps_training else 0,
                 )
                 return Change(manifest, counts)
-            if counts.without_geotag and not counts.withheld:
+            if counts.without_geotag and not (counts.withheld or counts.updated):
                 raise InvalidInputError(
                     f"none of the {counts.without_geotag:,} tweets has an exact geotag"
                 )
@@ -139,9 +138,9 @@ class Regions:
             counts, kept_map = history.forget(ids, users), self._map_of(name)
             if not counts.removed:
                 raise NotFoundError(f"region {name!r} holds no tweet with that id or author")
-            if len(history.tweets) < MIN_TWEETS and not kept_map:
+            if len(history) < MIN_TWEETS and not kept_map:
                 raise ConflictError(
-                    f"nothing was forgotten: {len(history.tweets)} tweets would remain, and a "
+                    f"nothing was forgotten: {len(history)} tweets would remain, and a "
                     f"region needs {MIN_TWEETS}. To remove them all, run: "
                     f"geosift region delete {name}"
                 )
@@ -173,6 +172,8 @@ class Regions:
         trained: Model | None = None,
         **about: Any,
     ) -> Manifest:
+        from geosift.geolocation.learning.writing import write_version  # slow to import
+
         about |= {"name": name, "version": self._last_version(name) + 1}
         with self._versions(name).writing() as folder, engine_errors():
             backend = self._backends.for_new(folder)

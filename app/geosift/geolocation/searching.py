@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import orjson
-
+from geosift.geolocation.geotagged import shown
 from geosift_indexing import grid
 from geosift_indexing.posts import Hits
 
@@ -13,12 +12,11 @@ def describe_hits(hits: Hits) -> list[list[dict[str, Any]]]:
     described = []
     for query, (scores, points) in enumerate(zip(hits.score, hits.points, strict=True)):
         found = points[points["cell"] >= 0][["lat", "lon", "cell"]].tolist()
-        records = hits.records[query] if hits.records else ["{}"] * len(found)
+        tweets = list(map(shown, hits.records[query])) if hits.records else [{}] * len(found)
         described.append(
             [
-                orjson.loads(record)
-                | {"lat": lat, "lon": lon, "cell": grid.name_of(cell), "score": float(score)}
-                for record, (lat, lon, cell), score in zip(records, found, scores, strict=False)
+                tweet | {"lat": lat, "lon": lon, "cell": grid.name_of(cell), "score": float(score)}
+                for tweet, (lat, lon, cell), score in zip(tweets, found, scores, strict=False)
             ]
         )
     return described

@@ -12,6 +12,7 @@ from geosift.events.agreement import Agreement, agreement
 from geosift.events.definition import Definition
 from geosift.events.ingestion import Ingested, in_chunks
 from geosift.events.marks import corrections_of, read_marks
+from geosift.events.reading.exporting import Export, Exported
 from geosift.events.reading.filters import Filter, Listing
 from geosift.events.reading.records import COLUMNS, BadRow, ScoredTweet
 from geosift.events.reading.summary import Summary
@@ -83,19 +84,19 @@ class Event(Incidents, News):
     def tweets(self, *, frame: Library | None = None, **conditions: Any) -> Any:
         """Those that pass, newest first. With `frame`, as a "pandas" or "polars" DataFrame."""
         with self._stored.view() as view:
-            records = view.export(validated(Listing, conditions))
+            records = Export(view, validated(Listing, conditions))
             return (
                 frame_of(records, COLUMNS, frame)
                 if frame
                 else list(map(ScoredTweet.model_validate, records))
             )
 
-    def export(self, path: File, **conditions: Any) -> Summary:
+    def export(self, path: File, **conditions: Any) -> Exported:
         """Write those that pass, in the format that the file's name gives."""
         wanted = validated(Listing, conditions)
         with self._stored.view() as view:
-            save(view.export(wanted), Path(path), COLUMNS)
-            return view.summary(wanted)
+            save(export := Export(view, wanted), Path(path), COLUMNS)
+            return export.outcome()
 
     def summary(self, **conditions: Any) -> Summary:
         """How many pass, with histograms and a timeline."""

@@ -1,6 +1,7 @@
 """The one reader behind every command and route that takes tweets."""
 
 import contextlib
+import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,6 +26,7 @@ from geosift.tweets.tally import Tally
 _USERS = re.compile(r"\busers_(?=\d*\.json$)")
 _ALIASES_KEPT = 100_000  # an event knows the older ones
 _LONGEST_TELLTALE = 200  # bytes
+_LINES_AT_ONCE = 16
 
 
 def read_tweets(
@@ -100,12 +102,17 @@ def _notices(file: InputFile) -> Iterator[Notice]:
     is_json = kind in (Kind.JSON, Kind.JSON_LINES)
     if kind is Kind.SERVER_EVENTS or (is_json and _may_hold_notices(file)):
         with file.open() as content:
-            lines = (
-                each for each in content.lines() if may_hold_notice(each.encode(errors="replace"))
-            )
+            lines = _with_telltales(content.lines())
             some = with_fields(read_json_lines(lines, file.limits), TWEETS)
             rows = some if kind is Kind.JSON_LINES else content.rows(TWEETS)
             yield from (row.notice for row in rows if row.notice)
+
+
+def _with_telltales(lines: Iterable[str]) -> Iterator[str]:
+    """Many lines are looked at together first, since few have one."""
+    for some in itertools.batched(lines, _LINES_AT_ONCE):
+        if may_hold_notice("".join(some).encode(errors="replace")):
+            yield from (each for each in some if may_hold_notice(each.encode(errors="replace")))
 
 
 def _may_hold_notices(file: InputFile) -> bool:

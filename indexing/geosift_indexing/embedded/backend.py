@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from geosift_indexing.backend import Rows
+from geosift_indexing.backend import Older, Rows
 from geosift_indexing.columns import Ints
 from geosift_indexing.embedded.lucene import LuceneIndex
 from geosift_indexing.embedded.writing import write_index
@@ -21,7 +21,12 @@ class _Documents:
         self._lucene, self._rows = LuceneIndex(folder / "lucene"), mapped(folder / "rows.npy")
 
     def search(
-        self, queries: Sequence[str], similarity: Similarity, top_n: int, *, records: bool = False
+        self,
+        queries: Sequence[str],
+        similarity: Similarity | None,
+        top_n: int,
+        *,
+        records: bool = False,
     ) -> Hits:
         found, scores = self._lucene.search(queries, similarity, top_n)
         stored = self._lucene.records(found) if records else None
@@ -55,9 +60,10 @@ class Embedded:
         rows: Rows,
         records: Iterable[str] | None = None,
         similarities: Collection[Similarity] = tuple(Similarity),
+        older: Older | None = None,
     ) -> None:
-        counts = set(similarities) != {Similarity.IDF}
-        write_index(self.folder / name / "lucene", terms, records, counts=counts)
+        kept = older and older._replace(folder=older.folder / name / "lucene")
+        write_index(self.folder / name / "lucene", terms, records, similarities, kept)
         np.save(self.folder / name / "rows.npy", rows)
 
     def write_table(self, name: str, table: Table) -> None:

@@ -11,7 +11,7 @@ import orjson
 
 from geosift_indexing import jvm, pipelines
 from geosift_indexing.columns import Floats, Ints
-from geosift_indexing.embedded.layout import LUCENE, RECORD, TERMS, directory, lucene
+from geosift_indexing.embedded.layout import BARE, LUCENE, RECORD, TERMS, directory, lucene
 from geosift_indexing.jvm import Java, java
 from geosift_indexing.similarities import SPELLINGS, Similarity
 
@@ -26,7 +26,7 @@ class LuceneIndex:
         weakref.finalize(self, jvm.submit, self._java.close).atexit = False
 
     def search(
-        self, queries: Sequence[str], similarity: Similarity, top_n: int
+        self, queries: Sequence[str], similarity: Similarity | None, top_n: int
     ) -> tuple[Ints, Floats]:
         """Rows and scores of each query's best documents, padded with row -1 and score 0."""
         job = functools.partial(self._java.search, similarity=similarity, top_n=top_n)
@@ -48,9 +48,11 @@ class _Opened:
 
     def __init__(self, folder: Path) -> None:
         self._reader = lucene("index.DirectoryReader").open(directory(folder))
-        self._pipelines: dict[tuple[Similarity, int], Java] = {}
+        self._pipelines: dict[tuple[Similarity | None, int], Java] = {}
 
-    def search(self, queries: Sequence[str], similarity: Similarity, top_n: int) -> list[str]:
+    def search(
+        self, queries: Sequence[str], similarity: Similarity | None, top_n: int
+    ) -> list[str]:
         if (similarity, top_n) not in self._pipelines:
             self._pipelines[similarity, top_n] = _search_pipeline(self._reader, similarity, top_n)
         return pipelines.apply(self._pipelines[similarity, top_n], queries)
@@ -64,11 +66,14 @@ class _Opened:
         del self._reader, self._pipelines
 
 
-def _search_pipeline(reader: Java, similarity: Similarity, top_n: int) -> Java:
+def _search_pipeline(reader: Java, similarity: Similarity | None, top_n: int) -> Java:
     """Query text -> hits, as a JSON array of [score, row, shard]."""
     searcher = lucene("search.IndexSearcher")(reader.getContext())
-    searcher.setSimilarity(_similarity(*SPELLINGS[similarity].lucene))
-    build_query, or_nothing, new_collector, search, read_hits, to_json = _shared_steps()
+    spelling = SPELLINGS[similarity].lucene if similarity else ("BooleanSimilarity",)
+    searcher.setSimilarity(_similarity(*spelling))
+    is_bare = similarity in (Similarity.IDF, None) and reader.getDocCount(BARE)
+    in_field, or_nothing, new_collector, search, read_hits, to_json = _shared_steps()
+    build_query = pipelines.bind(in_field, 0, BARE if is_bare else TERMS)
     # A count threshold of N, not Lucene's 1,000, lets it skip hopeless documents at once.
     count = java("java.lang.Integer")(top_n)
     collector = pipelines.bind(new_collector, 0, count, None, count)
@@ -96,7 +101,7 @@ def _shared_steps() -> tuple[Java, ...]:
     build_query = method(LUCENE + "util.QueryBuilder", "createBooleanQuery", text, text)
     or_else = method("java.util.Objects", "requireNonNullElse", anything, anything)
     return (
-        bind(build_query, 0, builder, TERMS),
+        bind(build_query, 0, builder),
         bind(or_else, 1, lucene("search.MatchNoDocsQuery")()),  # no terms build a null query
         pipelines.constructor(
             search + "TopScoreDocCollectorManager", "int", search + "ScoreDoc", "int"

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from geosift_indexing.backend import NOTE, Rows
+from geosift_indexing.backend import NOTE, Older, Rows
 from geosift_indexing.columns import Ints
 from geosift_indexing.opensearch.cluster import Cluster
 from geosift_indexing.opensearch.documents import Documents
@@ -32,7 +32,9 @@ class OpenSearch:
         rows: Rows,
         records: Iterable[str] | None = None,
         similarities: Collection[Similarity] = tuple(Similarity),
+        older: Older | None = None,
     ) -> None:
+        assert not older
         Documents(self._new(name, len(rows) - 1, rows)).create(terms, rows, records, similarities)
 
     def write_table(self, name: str, table: Table) -> None:

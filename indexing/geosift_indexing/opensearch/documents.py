@@ -39,15 +39,21 @@ class Documents:
         )
 
     def search(
-        self, queries: Sequence[str], similarity: Similarity, top_n: int, *, records: bool = False
+        self,
+        queries: Sequence[str],
+        similarity: Similarity | None,
+        top_n: int,
+        *,
+        records: bool = False,
     ) -> Hits:
         shape = ROWS_ONLY | {"size": top_n, "sort": ["_score", "number"]}
         if records:
             shape |= {"stored_fields": [], "_source": True}
         asked = [query for query in dict.fromkeys(queries) if query]
-        bodies = [shape | {"query": _any_of(query, f"terms.{similarity}")} for query in asked]
+        bodies = [shape | {"query": _any_of(query, similarity)} for query in asked]
         # Without dfs, each shard would weigh a term by its own share of the documents.
-        replies = self.index.search(bodies, search_type="dfs_query_then_fetch")
+        phases = "dfs_query_then_fetch" if similarity else "query_then_fetch"
+        replies = self.index.search(bodies, search_type=phases)
         by_query = dict(zip(asked, map(hits_of, replies), strict=True))
         found = [by_query.get(query, []) for query in queries]
 
@@ -60,7 +66,13 @@ class Documents:
         return Hits(scores, rows, stored)
 
 
-def _any_of(query: str, field: str) -> Json:
+def _any_of(query: str, similarity: Similarity | None) -> Json:
+    field = f"terms.{similarity or Similarity.IDF}"
+
+    def clause(term: str, weight: float) -> Json:
+        if similarity:
+            return {"term": {field: {"value": term, "boost": weight}}}
+        return {"constant_score": {"filter": {"term": {field: term}}, "boost": weight}}
+
     terms = (word.partition("|") for word in query.split(" "))
-    clauses = [{"term": {field: {"value": term, "boost": float(w or 1)}}} for term, _, w in terms]
-    return {"bool": {"should": clauses}}
+    return {"bool": {"should": [clause(term, float(weight or 1)) for term, _, weight in terms]}}

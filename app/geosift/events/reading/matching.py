@@ -1,6 +1,8 @@
 """Which tweets of a snapshot meet each condition of a filter."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from geosift.events.search import query
 from geosift.events.search.tokens import Tokens
 from geosift.relevance.tags import bits_of
 from geosift_indexing import boxes
-from geosift_indexing.columns import Ints, Mask
+from geosift_indexing.columns import Columns, Floats, Ints, Mask
 from geosift_indexing.sphere import distance_km
 
 _NEAR_KM = 10
@@ -22,7 +24,7 @@ def masks(
     snapshot: Snapshot,
     wanted: Conditions,
     search: Callable[[Tokens], Ints],
-    likely: Callable[[list[str], float], Ints],
+    likely: Callable[[tuple[str, ...], float], Ints],
 ) -> dict[str, Mask]:
     """By the condition's name. NaN compares as false, so what is unknown fails.
 
@@ -38,7 +40,7 @@ def masks(
     if wanted.min_chance and not wanted.tag:
         raise InvalidInputError("min_chance: needs a tag")
     if wanted.tag and wanted.min_chance:
-        passing = likely(wanted.tag, wanted.min_chance)
+        passing = likely(tuple(wanted.tag), wanted.min_chance)
         found["tag"] = np.isin(snapshot.arrival.astype(int), passing, kind="table")
     elif wanted.tag:
         found["tag"] = snapshot.tags.astype(int) & bits_of(wanted.tag) > 0
@@ -76,18 +78,31 @@ def all_of(snapshot: Snapshot, found: dict[str, Mask], but: str = "") -> Mask:
         if name != but:
             passing &= mask
     if "duplicates" in found and but != "duplicates":
-        passing[_repeats(snapshot, np.flatnonzero(passing))] = False
+        rows = np.flatnonzero(passing)
+        passing[rows[Copies.of(snapshot, rows).repeats()]] = False
     return passing
 
 
-def _repeats(snapshot: Snapshot, rows: Ints) -> Ints:
-    """Of each group of copies among these rows, all but the earliest that is not a retweet."""
-    rows = rows[snapshot.fingerprint[rows].argsort()]
-    is_twin = np.diff(snapshot.fingerprint[rows], prepend=np.nan, append=np.nan) == 0
-    rows = rows[is_twin[1:] | is_twin[:-1]]  # most have no copy, and are spared the slow sort
-    times = np.nan_to_num(snapshot.created_at[rows], nan=-np.inf)
-    rows = rows[np.lexsort([rows, times, snapshot.is_retweet[rows], snapshot.fingerprint[rows]])]
-    return rows[1:][np.diff(snapshot.fingerprint[rows]) == 0]
+@dataclass(frozen=True)
+class Copies(Columns):
+    """What tells which of some tweets repeat each other. They are in order of arrival."""
+
+    fingerprint: Floats
+    is_retweet: Floats
+    created_at: Floats
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, rows: Ints) -> Self:
+        return cls(*(getattr(snapshot, name)[rows] for name in cls.kinds()))
+
+    def repeats(self) -> Ints:
+        """Of each group of copies, all but the earliest that is not a retweet."""
+        rows = self.fingerprint.argsort()
+        is_twin = np.diff(self.fingerprint[rows], prepend=np.nan, append=np.nan) == 0
+        rows = rows[is_twin[1:] | is_twin[:-1]]  # most have no copy, and are spared the slow sort
+        times = np.nan_to_num(self.created_at[rows], nan=-np.inf)
+        rows = rows[np.lexsort([rows, times, self.is_retweet[rows], self.fingerprint[rows]])]
+        return rows[1:][np.diff(self.fingerprint[rows]) == 0]
 
 
 def _near(snapshot: Snapshot, lat: float, lon: float, *, km: float) -> Mask:

@@ -1,6 +1,7 @@
 """The columns that filters read, held in memory so that no request has to scan a table."""
 
 import threading
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,34 +54,53 @@ class Snapshots:
         self._lock = threading.Lock()
 
     def at(self, connection: sa.Connection, now: State) -> Snapshot:
-        query = sa.select(*scores.c[tuple(Snapshot.kinds())[:-1]], reports.c.incident)
-        query = query.outerjoin_from(scores, reports, IS_REPORT).where(scores.c.fit == now.fit)
+        query = _of_fit(now.fit)
         with self._lock:
             if now.fit != self._fit:
                 # A refit may have scored a tweet that was deleted meanwhile.
-                self._kept = _without_deleted(connection, _read(connection, query), 0)
+                self._kept = _without(_departed(connection, 0), _read(connection, query))
             elif now.scored > self._scored:
                 changed = sa.select(tweets.c.arrival).where(tweets.c.revision > self._scored)
                 self._kept = _merged(
                     self._kept, _read(connection, query.where(scores.c.arrival.in_(changed)))
                 )
-                self._kept = _without_deleted(connection, self._kept, self._scored)
+                self._kept = _without(_departed(connection, self._scored), self._kept)
             elif now.scored < self._scored:  # this reader began before another that is already done
                 last = connection.scalar(query.with_only_columns(sa.func.max(scores.c.arrival)))
                 return self._kept[self._kept.arrival <= (last or 0)]
             self._fit, self._scored = now.fit, now.scored
             return self._kept
 
+    def in_parts(self, connection: sa.Connection, now: State) -> Iterable[Snapshot]:
+        """The same rows. Unless they are in memory already, they are not all read in at once."""
+        if self._fit == now.fit:
+            return [self.at(connection, now)]
+        gone = _departed(connection, 0)
+        return (_without(gone, part) for part in _parts(connection, _of_fit(now.fit)))
+
+
+def _of_fit(fit: int) -> sa.Select[Any]:
+    query = sa.select(*scores.c[tuple(Snapshot.kinds())[:-1]], reports.c.incident)
+    return query.outerjoin_from(scores, reports, IS_REPORT).where(scores.c.fit == fit)
+
+
+def _parts(connection: sa.Connection, query: sa.Select[Any]) -> Iterator[Snapshot]:
+    """There is always at least one."""
+    yield Snapshot.from_rows([])
+    yield from map(Snapshot.from_rows, in_partitions(connection, query.order_by(scores.c.arrival)))
+
 
 def _read(connection: sa.Connection, query: sa.Select[Any]) -> Snapshot:
-    parts = in_partitions(connection, query.order_by(scores.c.arrival))
-    return Snapshot.joined([Snapshot.from_rows([]), *map(Snapshot.from_rows, parts)])
+    return Snapshot.joined(list(_parts(connection, query)))
 
 
-def _without_deleted(connection: sa.Connection, kept: Snapshot, after: int) -> Snapshot:
+def _departed(connection: sa.Connection, after: int) -> Ints:
     query = sa.select(departures.c.arrival).where(departures.c.revision > after)
-    gone = connection.scalars(query).all()
-    return kept[~np.isin(kept.arrival, gone)] if gone else kept
+    return np.array(connection.scalars(query).all(), int)
+
+
+def _without(gone: Ints, kept: Snapshot) -> Snapshot:
+    return kept[~np.isin(kept.arrival.astype(int), gone)] if gone.size else kept
 
 
 def _merged(old: Snapshot, changed: Snapshot) -> Snapshot:

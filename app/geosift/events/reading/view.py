@@ -3,12 +3,11 @@
 import base64
 import functools
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
-from numpy.typing import NDArray
 from pydantic import Field
 
 from geosift.errors import ConflictError, InvalidInputError, NotFoundError
@@ -16,9 +15,11 @@ from geosift.events.definition import Definition
 from geosift.events.fit import Scores
 from geosift.events.reading import matching
 from geosift.events.reading.filters import BUILT_IN, Conditions, Filter, Listing
+from geosift.events.reading.ordering import lowest, sort_keys
 from geosift.events.reading.records import Links, Record, describe, iso
 from geosift.events.reading.snapshot import Snapshot, Snapshots
 from geosift.events.reading.summary import Summary, summarise, why_empty
+from geosift.events.search.tokens import Tokens
 from geosift.events.storage import copies, sources, store, storm
 from geosift.events.storage.attachments import picture_counts
 from geosift.events.storage.schema import (
@@ -38,7 +39,7 @@ from geosift.events.storage.words import arrivals_with
 from geosift.relevance.batch import Batch
 from geosift.relevance.geo.track import Fix
 from geosift.relevance.image.problems import ADVICE
-from geosift_indexing.columns import Floats, Mask
+from geosift_indexing.columns import Floats, Ints, Mask
 
 PAGE, MAX_PAGE = 100, 10_000
 UNTAGGED = (
@@ -77,6 +78,10 @@ class View:
     @functools.cached_property
     def snapshot(self) -> Snapshot:
         return self._snapshots.at(self.connection, self.state)
+
+    def parts(self) -> Iterable[Snapshot]:
+        """The snapshot, for a reader that needs only some of it at a time."""
+        return self._snapshots.in_parts(self.connection, self.state)
 
     @functools.cached_property
     def definition(self) -> Definition:
@@ -141,14 +146,15 @@ class View:
         if limit > MAX_PAGE:
             raise InvalidInputError(f"limit: a page holds up to {MAX_PAGE:,}; for more, set format")
         found = self.masks(wanted)
-        key, arrival = self._passing(found, wanted.sort)
+        rows = np.flatnonzero(matching.all_of(self.snapshot, found))
+        key, arrival = sort_keys(self.snapshot, rows, wanted.sort), self.snapshot.arrival[rows]
         total = len(key)
         if cursor:
             depends = not {*found, wanted.sort.lstrip("-")} <= _SAME_IN_EVERY_FIT
             last_key, last_arrival = self._decode(cursor, wanted.sort, depends_on_fit=depends)
             later = (key > last_key) | ((key == last_key) & (arrival > last_arrival))
             key, arrival = key[later], arrival[later]
-        first = _lowest(key, limit)
+        first = lowest(key, limit)
         page = {"total": total, "tweets": self.records(arrival[first]), "next": None}
         if 0 < limit < len(key):
             packed = _CURSOR.pack(
@@ -156,13 +162,6 @@ class View:
             )
             page["next"] = base64.urlsafe_b64encode(packed).decode().rstrip("=")
         return page if total else page | {"hint": self._hint(found)}
-
-    def export(self, wanted: Listing) -> Iterator[Record]:
-        """A bad filter fails now, and not when the first record is taken."""
-        key, arrival = self._passing(self.masks(wanted), wanted.sort)
-        arrival = arrival[_lowest(key, len(key) if wanted.limit is None else wanted.limit)]
-        parts = (arrival[at : at + store.CHUNK] for at in range(0, len(arrival), store.CHUNK))
-        return (record for part in parts for record in self.records(part))
 
     def tweet(self, key: str) -> Record:
         arrivals = self.connection.scalars(
@@ -226,25 +225,20 @@ class View:
 
     def masks(self, wanted: Filter, rows: Snapshot | None = None) -> dict[str, Mask]:
         """For each condition, over the snapshot or some of its rows."""
-        return matching.masks(
-            self.snapshot if rows is None else rows,
-            self.resolve(wanted),
-            functools.partial(arrivals_with, self.connection),
-            functools.partial(store.arrivals_with_chance, self.connection, self.state.fit),
-        )
+        snapshot = self.snapshot if rows is None else rows
+        return matching.masks(snapshot, self.resolve(wanted), self.search, self.likely)
+
+    def search(self, words: Tokens) -> Ints:
+        return arrivals_with(self.connection, words)
+
+    def likely(self, tags: tuple[str, ...], least: float) -> Ints:
+        return store.arrivals_with_chance(self.connection, self.state.fit, tags, least)
 
     def _hint(self, found: dict[str, Mask]) -> str:
         if not len(self.snapshot) and self._one(sa.func.count(tweets.c.arrival)):
             return "The event's tweets are being scored."
         is_unread = "tag" in found and self.has_untagged
         return why_empty(self.snapshot, found) + (f" {UNTAGGED}" if is_unread else "")
-
-    def _passing(self, found: dict[str, Mask], sort: str) -> tuple[Floats, Floats]:
-        """Their keys, which sort ascending, and their arrivals."""
-        rows = np.flatnonzero(matching.all_of(self.snapshot, found))
-        key = getattr(self.snapshot, sort.lstrip("-"))[rows] * (-1 if sort[0] == "-" else 1)
-        key[np.isnan(key)] = np.inf
-        return key, self.snapshot.arrival[rows]
 
     def _decode(self, cursor: str, sort: str, *, depends_on_fit: bool) -> tuple[float, float]:
         try:
@@ -261,11 +255,3 @@ class View:
 
     def _one(self, column: sa.ColumnElement[Any]) -> Any:
         return self.connection.scalar(sa.select(column))
-
-
-def _lowest(key: Floats, count: int) -> NDArray[np.intp]:
-    """The rows of the lowest keys, in order; of equals, the earliest."""
-    if count >= len(key):
-        return np.argsort(key, kind="stable")
-    rows = np.flatnonzero(key <= np.partition(key, count)[count])
-    return rows[np.argsort(key[rows], kind="stable")[:count]]

@@ -1,16 +1,18 @@
 """Dividing geotagged tweets into those to learn from and those to test on."""
 
+import operator
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from geosift.errors import InvalidInputError
-from geosift.geolocation.geotagged import Geotagged, in_time_order
+from geosift.geolocation.geotagged import Geotagged
 from geosift.geolocation.history import History
 from geosift.geolocation.model import MIN_TWEETS, require_enough
 from geosift.tweets.record import Tweet
 
 _TRAINING_SHARE = 3 / 4  # three weeks of the paper's four
+_BY_TIME = operator.attrgetter("moment")
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Split:
 
 def like_the_paper(tweets: Iterable[Tweet]) -> Split:
     """The oldest three quarters train; the rest fall at random into validation and test."""
-    ordered = in_time_order(_geotagged(tweets)[0].values())
+    ordered = sorted(_geotagged(tweets)[0].values(), key=_BY_TIME)
     cut = int(len(ordered) * _TRAINING_SHARE)
     if cut < MIN_TWEETS:
         raise InvalidInputError(
@@ -42,8 +44,9 @@ def with_test_file(tweets: Iterable[Tweet], test_tweets: Iterable[Tweet]) -> Spl
     if not test:
         raise InvalidInputError("no test tweet has an exact geotag to measure against")
     # Text as well as key: two files may each number their rows from 1.
-    training = in_time_order(
-        [tweet for key, tweet in given.items() if key not in test or test[key].text != tweet.text]
+    training = sorted(
+        (tweet for key, tweet in given.items() if key not in test or test[key].text != tweet.text),
+        key=_BY_TIME,
     )
     notes = []
     if shared := len(given) - len(training):
@@ -64,4 +67,4 @@ def _geotagged(tweets: Iterable[Tweet]) -> tuple[dict[str, Geotagged], int]:
     """By key, and how many tweets had no geotag."""
     history = History()
     skipped = history.take(tweets).without_geotag
-    return history.tweets, skipped
+    return history.tweets(), skipped

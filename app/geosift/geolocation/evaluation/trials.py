@@ -11,6 +11,8 @@ from geosift.geolocation.authors import Authors, bylines
 from geosift.geolocation.centroids import on_centroids
 from geosift.geolocation.evaluation.splitting import Split
 from geosift.geolocation.geotagged import Geotagged
+from geosift.geolocation.learning.archive import Archive
+from geosift.geolocation.learning.modelling import build_model
 from geosift.geolocation.locating import CHUNK
 from geosift.geolocation.method import Method
 from geosift.geolocation.model import Model
@@ -66,7 +68,8 @@ class Trials:
 def run_trials(split: Split, settings: Settings) -> Trials:
     jvm.limit_heap(settings.jvm_heap_mb)
     with tempfile.TemporaryDirectory(prefix="geosift-") as scratch:
-        model = Model.build(Embedded(Path(scratch)), split.training, split.validation)
+        archive = Archive.write(Path(scratch), list(map(Geotagged.as_line, split.training)))
+        model = build_model(Embedded(Path(scratch)), archive, split.validation)
     test = split.test
     anonymous = [tweet._replace(user=None, user_id=None) for tweet in test]
     methods = {name: (model, options) for name, options in (BASELINES | VOTES).items()}

@@ -36,9 +36,11 @@ class Credibility:
     _weights: dict[tuple[Similarity, int], Floats] = field(default_factory=dict)
 
     @classmethod
-    def measure(cls, tweets: Documents, validation: Posts, author_count: int) -> Self:
+    def measure(
+        cls, tweets: Documents, validation: Posts, terms: list[str], author_count: int
+    ) -> Self:
         """`tweets` must not hold the validation tweets."""
-        rankings = {kind: _rankings(tweets, validation, kind) for kind in Similarity}
+        rankings = {kind: _rankings(tweets, validation, terms, kind) for kind in Similarity}
         return cls(rankings, author_count)
 
     @classmethod
@@ -72,8 +74,10 @@ class Credibility:
         return self._weights[similarity, top_n]
 
 
-def _rankings(tweets: Documents, validation: Posts, similarity: Similarity) -> NDArray[np.void]:
-    hits = tweets.search(validation.terms.tolist(), similarity, MAX_TOP_N)
+def _rankings(
+    tweets: Documents, validation: Posts, terms: list[str], similarity: Similarity
+) -> NDArray[np.void]:
+    hits = tweets.search(terms, similarity, MAX_TOP_N)
     km = distance_km(
         hits.points["lat"], hits.points["lon"], validation.lat[:, None], validation.lon[:, None]
     )

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import orjson
 
+from geosift.geolocation.geotagged import shown
 from geosift.geolocation.ranked.candidates import Candidates
 from geosift.geolocation.ranked.evidence import Evidence
 from geosift.geolocation.ranked.ranker import choose
@@ -44,7 +44,7 @@ def explanations(
                 if candidates.exists[row, column]
             ],
             "hits": [
-                orjson.loads(record) | _point(hit["xyz"]) | {"score": round(float(score), 4)}
+                shown(record) | _point(hit["xyz"]) | {"score": round(float(score), 4)}
                 for record, hit, score in zip(
                     records[:_HITS_SHOWN], hits[row], scores[row], strict=False
                 )

@@ -22,13 +22,14 @@ class FarPlaces:
     names: frozenset[str]  # far areas, and "town,area" for far towns of near ones
 
     @classmethod
-    def of(cls, texts: Sequence[str], lat: Floats, lon: Floats) -> Self:
-        """Far from all these tweets. A name that they often use is near, whatever GeoNames says."""
+    def of(cls, used: Counter[str], lat: Floats, lon: Floats) -> Self:
+        """Far from all these tweets. A name that they have often `used` is near, come what may."""
         from scipy.spatial import KDTree  # slow to import, and only a build needs it
 
         towns = [(name, town) for name, same in geonames.towns().items() for town in same]
         points = to_xyz([town.lat for _, town in towns], [town.lon for _, town in towns])
-        distances, _ = KDTree(to_xyz(lat, lon)).query(points, distance_upper_bound=_AREA_REACH_KM)
+        posted = KDTree(to_xyz(lat, lon), balanced_tree=False, compact_nodes=False)
+        distances, _ = posted.query(points, distance_upper_bound=_AREA_REACH_KM)
         known, near = set(geonames.areas()), set[str]()
         for (_, town), km in zip(towns, distances.tolist(), strict=True):
             near |= town.areas if km < _AREA_REACH_KM else set()
@@ -36,7 +37,6 @@ class FarPlaces:
             (near if km < _TOWN_REACH_KM else known).update(
                 _key(name, area) for area in town.areas if area in near
             )
-        used = Counter(name for text in texts for name in _names(text))
         # GeoNames does not say where a county is, so one that no tweet names counts as far.
         known |= {_key(*county) for county in geonames.counties() if county[1] in near} - set(used)
         least = max(2, _USUAL_SHARE * used.total())
@@ -46,11 +46,11 @@ class FarPlaces:
         """People write of far places from anywhere, so only an app's word counts."""
         named = np.zeros(len(texts), bool)
         for row in np.flatnonzero(np.isin(styles, list(AUTOMATIC_STYLES))).tolist():
-            named[row] = not self.names.isdisjoint(_names(texts[row]))
+            named[row] = not self.names.isdisjoint(names_in(texts[row]))
         return named
 
 
-def _names(text: str) -> tuple[str, ...]:
+def names_in(text: str) -> tuple[str, ...]:
     town, area = town_of(text)
     return (area.casefold(), _key(town, area)) if town else ()
 

@@ -45,7 +45,7 @@ class Ranked:
 
     def locate(self, queries: Queries, min_confidence: float, *, explain: bool = False) -> Answers:
         """With `min_confidence` 0, every tweet gets an answer."""
-        questions = Questions.of(queries)
+        questions = Questions.of(queries, queries.analysed())
         evidence = gather(self._index, questions, self._ranker.sources, records=explain)
         shortlist, candidates = self._ranker.propose(evidence, self._credibility)
         confidence = self._ranker.confidence(shortlist)

@@ -28,11 +28,12 @@ class Questions(Columns):
     box: Floats
 
     @classmethod
-    def of(cls, queries: Queries) -> Self:
-        """A retweet's text is someone else's, and is left unread."""
-        borrowed = zip(queries.texts, queries.is_retweet.tolist(), strict=True)
-        texts = ["" if is_retweet else text for text, is_retweet in borrowed]
-        terms, venues, has_words = clue_terms(texts)
+    def of(cls, queries: Queries, analysed: Texts) -> Self:
+        """With the paper's terms of each. A retweet's text is someone else's, so it is not read."""
+        texts, own = (
+            np.where(queries.is_retweet, "", each).tolist() for each in (queries.texts, analysed)
+        )
+        terms, venues, has_words = clue_terms(texts, own)
         return cls(
             np.array(terms, object),
             np.array(venues, object),

@@ -8,9 +8,9 @@ import numpy as np
 from geosift.geolocation.ranked.evidence import CandidateSource, Evidence, Named
 from geosift.geolocation.ranked.questions import TOWN_KM
 from geosift.geolocation.ranked.wording import Style
-from geosift_indexing.clue_index import concentration
 from geosift_indexing.columns import HOUR
 from geosift_indexing.sphere import NEAR_KM
+from geosift_indexing.spots import concentration
 
 _USUAL_AGE_HOURS = 24 * 30  # stands in when either time is unknown
 

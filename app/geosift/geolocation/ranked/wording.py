@@ -62,17 +62,19 @@ def town_of(text: str) -> tuple[str, str]:
     return found[-1] if found else ("", "")
 
 
-def clue_terms(texts: Sequence[str]) -> tuple[list[str], list[str], list[bool]]:
+def clue_terms(
+    texts: Sequence[str], terms: Sequence[str]
+) -> tuple[list[str], list[str], list[bool]]:
     """Each text's terms, the one of them that is its whole venue, and whether it has any words.
 
-    The terms are the paper's and more: the words inside #tags and @names, the venue, and emoji.
+    They are the paper's `terms` and more: the words inside #tags and @names, the venue, and emoji.
     """
-    spelt_out = [f"{text} {_HUMP.sub(' ', ' '.join(_TAG.findall(text)))}" for text in texts]
+    tags = [_HUMP.sub(" ", " ".join(_TAG.findall(text))) for text in texts]
     places = [venue_of(text) or _town_of_ad(text) for text in texts]
-    analysed = analyse([*spelt_out, *filter(None, places)])
-    words, named = analysed[: len(texts)], iter(analysed[len(texts) :])
-    venues = [place and next(named) for place in places]
-    wholes = [venue and f"={venue.replace(' ', '=')}" for venue in venues]
+    parts = list(dict.fromkeys(filter(None, [*tags, *places])))
+    analysed = {"": ""} | dict(zip(parts, analyse(parts), strict=True))
+    words = [f"{own} {analysed[spelt]}".strip() for own, spelt in zip(terms, tags, strict=True)]
+    wholes = [(venue := analysed[place]) and f"={venue.replace(' ', '=')}" for place in places]
     marked = list(map(_with_marks, texts, words, wholes, strict=True))
     return marked, wholes, list(map(bool, words))
 

@@ -12,8 +12,8 @@ from geosift.geolocation.ranked.evidence import (
     log_rank,
     shares,
 )
-from geosift_indexing.clues import SPOTS
 from geosift_indexing.columns import Floats, Singles
+from geosift_indexing.spots import SPOTS
 
 
 class WordSpots(CandidateSource):

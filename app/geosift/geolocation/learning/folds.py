@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from geosift.geolocation.learning.past import Past
 from geosift.geolocation.ranked.evidence import Evidence, gather
-from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.questions import Questions
 from geosift.geolocation.ranked.sources import SOURCES
 from geosift_indexing import boxes
+from geosift_indexing.backend import Backend
 from geosift_indexing.clue_index import ClueIndex
-from geosift_indexing.columns import Floats
+from geosift_indexing.columns import Floats, Ints
 from geosift_indexing.posts import NOBODY, Posts
 from geosift_indexing.sphere import to_xyz
 
@@ -27,16 +28,17 @@ _BOX_KM = np.geomspace(0.1, 60)
 
 @dataclass(frozen=True)
 class Fold:
-    index: ClueIndex
+    index: Backend
     questions: Questions
     truth: Floats  # as xyz
     # At least 1, and more for an author with many tweets in the fold. Those repeat one lesson.
     crowding: Floats
 
     def batches(self) -> Iterator[tuple[Evidence, Floats]]:
+        index = ClueIndex(self.index)  # only for now: what is read of it stays in memory
         for start in range(0, len(self.truth), _BATCH):
             rows = slice(start, start + _BATCH)
-            yield gather(self.index, self.questions[rows], SOURCES), self.truth[rows]
+            yield gather(index, self.questions[rows], SOURCES), self.truth[rows]
 
     def sample(self, count: int) -> Fold:
         rows = evenly(0, len(self.truth), count)
@@ -48,7 +50,7 @@ def newest_fold(scratch: Path, past: Past) -> Fold:
     start = _edge(len(past.posts), 1)
     asked = evenly(start, len(past.posts), _PER_FOLD)
     index = past.index_to_rehearse(scratch, np.arange(start), asked)
-    return _fold(index, past.posts, past.questions, asked)
+    return _fold(index, past.posts[asked], past.questions(asked))
 
 
 def older_folds(scratch: Path, past: Past) -> list[Fold]:
@@ -68,27 +70,28 @@ def older_folds(scratch: Path, past: Past) -> list[Fold]:
             kept = np.arange(start)
         asked = evenly(start, end, _PER_FOLD)
         index = past.index_to_rehearse(scratch, kept, asked)
-        folds.insert(0, _fold(index, posts, _varied(past.questions, posts, random), asked))
+        folds.insert(0, _fold(index, posts[asked], _varied(past, asked, random)))
     return folds
 
 
-def _fold(index: ClueIndex, posts: Posts, questions: Questions, rows: NDArray[np.intp]) -> Fold:
-    twice = posts[np.tile(rows, 2)]
-    tweets = np.bincount(posts.author[rows] - NOBODY)[twice.author - NOBODY]
+def _fold(index: Backend, asked: Posts, questions: Questions) -> Fold:
+    twice = Posts.joined([asked, asked])
+    tweets = np.bincount(asked.author - NOBODY)[twice.author - NOBODY]
     crowding = np.where(twice.author == NOBODY, 1, np.maximum(tweets / _CROWD, 1))
-    both = Questions.joined([questions[rows], questions[rows].anonymous()])
+    both = Questions.joined([questions, questions.anonymous()])
     return Fold(index, both, to_xyz(twice.lat, twice.lon), crowding)
 
 
-def _varied(questions: Questions, posts: Posts, random: np.random.Generator) -> Questions:
-    count = len(posts)
-    side = random.choice(_BOX_KM, (count, 1))
-    west_and_south = random.random((count, 2))
+def _varied(past: Past, rows: Ints, random: np.random.Generator) -> Questions:
+    """Lots are drawn for every post, so that none depends on which others are asked."""
+    count, posts, questions = len(past.posts), past.posts[rows], past.questions(rows)
+    side = random.choice(_BOX_KM, (count, 1))[rows]
+    west_and_south = random.random((count, 2))[rows]
     box = boxes.around(posts.lat, posts.lon, side * np.hstack([west_and_south, 1 - west_and_south]))
     return replace(
         questions,
-        time=np.where(random.random(count) < _UNTIMED, np.nan, questions.time),
-        box=np.where(random.random((count, 1)) < _BOXED, box, np.nan),
+        time=np.where(random.random(count)[rows] < _UNTIMED, np.nan, questions.time),
+        box=np.where(random.random((count, 1))[rows] < _BOXED, box, np.nan),
     )
 
 

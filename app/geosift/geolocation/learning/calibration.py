@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from geosift.geolocation.learning.rehearsals import Rehearsal
 from geosift.geolocation.ranked.ranker import (
     RADIUS_HOLDS,
     Ranker,
@@ -12,7 +13,6 @@ from geosift.geolocation.ranked.ranker import (
     in_step,
     log_odds,
 )
-from geosift.geolocation.ranked.rehearsals import Rehearsal
 from geosift.trees import chance
 from geosift_indexing.columns import Floats
 from geosift_indexing.sphere import NEAR_KM

@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from geosift.geolocation.ranked import attention, outsiders
-from geosift.geolocation.ranked.calibration import calibrated
-from geosift.geolocation.ranked.folds import Fold, newest_fold, older_folds
+from geosift.geolocation.learning import outsiders
+from geosift.geolocation.learning.calibration import calibrated
+from geosift.geolocation.learning.folds import Fold, newest_fold, older_folds
+from geosift.geolocation.learning.past import Past
+from geosift.geolocation.learning.rehearsals import Rehearsal, Stage, are_near
+from geosift.geolocation.ranked import attention
 from geosift.geolocation.ranked.locator import Ranked
-from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.ranker import (
     LEAST_KM,
     RADIUS_HOLDS,
@@ -24,7 +26,6 @@ from geosift.geolocation.ranked.ranker import (
     choose,
     log_odds,
 )
-from geosift.geolocation.ranked.rehearsals import Rehearsal, Stage, are_near
 from geosift.geolocation.ranked.report import RankedReport
 from geosift.geolocation.ranked.signals import Signals
 from geosift.trees import Trees

@@ -10,12 +10,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
+from geosift.geolocation.learning.folds import evenly
+from geosift.geolocation.learning.past import Past
 from geosift.geolocation.ranked.evidence import gather
-from geosift.geolocation.ranked.folds import evenly
-from geosift.geolocation.ranked.past import Past
 from geosift.geolocation.ranked.ranker import TREES, Ranker, answer_features
 from geosift.trees import Trees
+from geosift_indexing.clue_index import ClueIndex
 from geosift_indexing.columns import Floats, Singles
 from geosift_indexing.posts import Posts
 from geosift_indexing.sphere import NEAR_KM, to_xyz
@@ -28,9 +30,10 @@ def fit(scratch: Path, past: Past, ranker: Ranker, credibility: Floats) -> Trees
     """Trees for the log of how much likelier an answer's features are for an outsider."""
     tables: dict[bool, list[Singles]] = {False: [], True: []}
     for indexed, asked in _halves(past.posts):
-        index = past.index_to_rehearse(scratch, indexed, np.concatenate(list(asked.values())))
+        everyone = np.concatenate(list(asked.values()))
+        index = ClueIndex(past.index_to_rehearse(scratch, indexed, everyone))
         for is_outsider, rows in asked.items():
-            strangers = past.questions[rows].anonymous()
+            strangers = past.questions(rows).anonymous()
             strangers = replace(strangers, names_author=np.arange(len(strangers)) % 2 == 1)
             shortlist, _ = ranker.propose(gather(index, strangers, ranker.sources), credibility)
             tables[is_outsider].append(answer_features(shortlist, ranker.confidence(shortlist)))
@@ -47,15 +50,14 @@ def fit(scratch: Path, past: Past, ranker: Ranker, credibility: Floats) -> Trees
 
 def _halves(posts: Posts) -> Iterator[tuple[NDArray[np.intp], dict[bool, NDArray[np.intp]]]]:
     """The rows to index, and the newer rows to ask, by whether they are outsiders."""
-    from scipy.spatial import KDTree  # slow to import, and only a build needs it
-
     xyz = to_xyz(posts.lat, posts.lon)
     across = xyz[:, xyz.std(axis=0).argmax()]
     is_older = np.arange(len(posts)) < len(posts) * _INDEXED_SHARE
     for half in (across <= np.median(across), across > np.median(across)):
         indexed, newer = np.flatnonzero(half & is_older), np.flatnonzero(~is_older)
         if len(indexed) >= _LEAST_ASKED:
-            is_far = KDTree(xyz[indexed]).query(xyz[newer])[0] > NEAR_KM
+            tree = KDTree(xyz[indexed], balanced_tree=False)
+            is_far = tree.query(xyz[newer], distance_upper_bound=2 * NEAR_KM)[0] > NEAR_KM
             asked = {False: newer[half[newer]], True: newer[is_far & ~half[newer]]}
             if min(map(len, asked.values())) >= _LEAST_ASKED:
                 yield indexed, {k: rows[evenly(0, len(rows), _ASKED)] for k, rows in asked.items()}

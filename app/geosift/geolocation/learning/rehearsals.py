@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from geosift.geolocation.learning.folds import Fold
 from geosift.geolocation.paper.credibility import credibility
-from geosift.geolocation.ranked.folds import Fold
 from geosift.geolocation.ranked.ranker import Ranker, Shortlist
 from geosift_indexing.columns import Floats, Mask
 from geosift_indexing.sphere import NEAR_KM, squared_km
