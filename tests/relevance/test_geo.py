@@ -56,12 +56,6 @@ def test_the_track_is_interpolated():
     assert 0 < found["score"] <= 100
 
 
-def test_the_track_keeps_its_course_for_some_hours_past_its_end():
-    found = at(29.5, -80, 54)
-    assert (found["eye_km"], found["storm_wind_mph"]) == pytest.approx((0, 80 * 1.150779), abs=0.01)
-    assert np.isnan(at(29.5, -80, 58)["eye_km"])
-
-
 def test_a_track_may_cross_the_antimeridian():
     table = "time,lat,lon\n2030-06-01,-17,179\n2030-06-03,-17,-179\n"
     seen = Track.of(read_track(table)).seen_from(*np.array([[-17], [180], [START + 24 * HOUR]]))
@@ -91,7 +85,7 @@ def test_the_aftermath_keeps_the_peak_of_the_past_hours():
 
 
 def test_a_time_outside_the_track_has_no_score():
-    assert np.isnan([at(25, -80, -1, hours=48)["score"], at(29, -80, 58)["score"]]).all()
+    assert np.isnan([at(25, -80, -1, hours=48)["score"], at(29, -80, 50)["score"]]).all()
     assert at(29, -80, 50, hours=48)["score"] > 0
 
 

@@ -16,6 +16,7 @@ from geosift_indexing.sphere import EARTH_RADIUS_KM, NEAR_KM, squared_km
 
 PEAKS = 4  # then one midpoint
 _SEEDS, _PARTNERS = 32, 6
+_IN_CACHE = 50  # tweets whose distances from seeds to sites fit in the processor's cache
 _APART_KM, _EXACT_KM = 0.5, 0.1
 
 
@@ -39,7 +40,9 @@ class Candidates:
     ) -> Self:
         points = np.ascontiguousarray(evidence.sites["xyz"])
         rows = np.arange(len(points))[:, None]
-        peaks, exists = _peaks(points, weights)
+        blocks = (slice(at, at + _IN_CACHE) for at in range(0, len(points), _IN_CACHE))
+        found = [_peaks(points[block], weights[block]) for block in blocks]
+        peaks, exists = map(np.concatenate, zip(*found, strict=True))
         middle, partner, has_middle = _midpoint(points, weights, peaks[:, :1])
         xyz = np.concatenate([points[rows, peaks], middle], axis=1)
         exists = np.column_stack([exists, has_middle])

@@ -10,12 +10,10 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
 
 from geosift.relevance.geo.units import MPH_PER
 from geosift.tweets.values import Decimal, Latitude, Longitude
-from geosift_indexing.columns import HOUR, Floats
+from geosift_indexing.columns import Floats
 from geosift_indexing.sphere import distance_km
 
 RADII_KNOTS = (34, 50, 64)
-CARRIED_HOURS = 9  # positions come every six hours, and up to three late
-_LEAST_STEP = 3  # hours
 _EYEWALL_KM = 30
 _OVER_LAND = 0.65  # a track gives the strongest wind over open water; stations measure less
 
@@ -77,18 +75,7 @@ class Track:
         rows = [(f.lat, f.lon, f.wind_mph, f.pressure_mb, *f.radii_km) for _, f in ordered]
         values = np.array(rows, float).T
         values[1] = np.unwrap(values[1], period=360)
-        return cls(np.array([time for time, _ in ordered]), values)._carried_on()
-
-    def _carried_on(self) -> Self:
-        """A live track ends hours before the newest posts, so it keeps its course and strength."""
-        hours = np.diff(self.time[-2:]) / HOUR
-        beyond = self.values[:, -1:].copy()
-        if hours.size:
-            # Positions are rounded, so a step of minutes says little about the speed.
-            beyond[:2] += np.diff(self.values[:2, -2:]) * CARRIED_HOURS / max(hours[0], _LEAST_STEP)
-            beyond[0] = beyond[0].clip(-90, 90)
-        time = np.append(self.time, self.time[-1] + CARRIED_HOURS * HOUR)
-        return type(self)(time, np.hstack([self.values, beyond]))
+        return cls(np.array([time for time, _ in ordered]), values)
 
     def seen_from(self, lat: Floats, lon: Floats, time: Floats) -> Storm:
         eye_lat, eye_lon, wind, pressure = (self._at(time, row) for row in self.values[:4])
