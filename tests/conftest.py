@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from geosift.relevance.image.classifier import classifier
 from geosift.relevance.text.tagger.tagger import load
 from geosift.settings import Settings
 from tests import samples
-from tests.deployments import InProcess
+from tests.deployments import InProcess, sharded
 
 # Java's optimising compiler would use more time than it saves in tests so short.
 jnius_config.add_options("-XX:TieredStopAtLevel=1")
@@ -45,7 +46,7 @@ def engines():
 def back_end(request):
     """Makes the environment of a new deployment."""
     is_shared = request.config.getoption("cluster")
-    return request.getfixturevalue("engines").environment if is_shared else dict
+    return functools.partial(sharded, request.getfixturevalue("engines")) if is_shared else dict
 
 
 @pytest.fixture(scope="session")

@@ -43,3 +43,8 @@ class InProcess(Geosift):
             finally:
                 server.should_exit = True
                 thread.join()
+
+
+def sharded(engines):
+    """The settings of a new deployment whose indexes are split, as only large ones would be."""
+    return engines.environment() | {"GEOSIFT_OPENSEARCH_SHARDS": "2"}

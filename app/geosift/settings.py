@@ -79,7 +79,7 @@ class Settings(BaseSettings):
     opensearch_url: Annotated[SecretStr, AfterValidator(_checked_nodes)] | None = None
     opensearch_ca: FilePath | None = None
     opensearch_timeout_s: PositiveFloat = 30
-    opensearch_shards: PositiveInt = 2
+    opensearch_shards: PositiveInt | None = None
     opensearch_replicas: NonNegativeInt = 1
     database_url: SecretStr | None = None
     max_body_mb: PositiveInt = 256

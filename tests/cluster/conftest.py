@@ -2,7 +2,7 @@ import pytest
 
 from geosift.geolocation.regions import Regions
 from tests import samples
-from tests.deployments import InProcess
+from tests.deployments import InProcess, sharded
 
 HISTORY = samples.HISTORY[:1_500]  # enough to train on
 
@@ -23,7 +23,7 @@ def postgresql(engines):
 @pytest.fixture
 def shared(engines, tmp_path):
     """An empty deployment on the shared engines."""
-    yield InProcess(tmp_path / "home", engines.environment())
+    yield InProcess(tmp_path / "home", sharded(engines))
     engines.opensearch.start()
     engines.opensearch.drop_indexes_of(tmp_path)
 

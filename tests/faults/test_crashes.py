@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import resource
 import subprocess
 import threading
 import time
@@ -13,21 +12,13 @@ import pytest
 
 from benchmarks.harness import seconds, write
 from geosift.events.definition import Definition
+from geosift.geolocation.options import SearchOptions
 from tests import samples
+from tests.faults.disk import limit_files
 
 PLAIN = Definition(terms=["odessa", "hurricane"], text_model="word2vec")
 TWEETS = "/v1/events/e/tweets"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-
-
-@pytest.fixture
-def kills(request):
-    return 20 if request.config.getoption("soak") else 2
-
-
-@pytest.fixture
-def fresh(fresh):
-    return fresh.apart
 
 
 def kill_repeatedly(geosift, kills, command, check):
@@ -52,11 +43,6 @@ def stored_ids(client):
     return {line.partition(",")[0] for line in lines}
 
 
-def limit_files(process, size):
-    """Every write past this size fails, as on a full disk."""
-    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-
 def test_a_killed_build_leaves_one_whole_version(fresh, tmp_path, kills):
     files = [write(tmp_path / f"{size}.jsonl", samples.HISTORY[:size]) for size in (300, 400)]
 
@@ -74,6 +60,22 @@ def test_a_killed_build_leaves_one_whole_version(fresh, tmp_path, kills):
         )
     fresh.run("region", "build", "r", files[0], "--replace")
     assert len(list((fresh.home / "regions" / "r").glob("version-*"))) == 1
+
+
+def test_a_killed_addition_leaves_the_region_as_it_was_or_grown(fresh, regions, tmp_path, kills):
+    regions.build("r", samples.HISTORY[:1_000])
+    more = samples.HISTORY[1_000:]
+
+    def check():
+        region = regions.open("r")
+        ids = [hit["id"] for hit in region.model.search("kumquat", SearchOptions(top_n=50))]
+        assert len(ids) == len(set(ids)) == region.manifest.tweets - 1_000 > 0
+
+    def command(number):
+        tweet = more[number].model_copy(update={"text": "kumquat"})
+        return ["region", "add", "r", write(tmp_path / "more.jsonl", [tweet])]
+
+    kill_repeatedly(fresh, kills, command, check)
 
 
 def test_a_killed_refit_leaves_the_old_scores_or_the_new(fresh, events, kills):
@@ -120,7 +122,7 @@ def test_a_full_disk_refuses_tweets_and_the_server_recovers(fresh, events):
         refused = client.post(TWEETS, json=batch(0, 1_000))
         assert (refused.status_code, refused.headers["retry-after"]) == (503, "30")
         assert client.get(TWEETS).json()["total"] == 1_500
-        limit_files(server.process, resource.RLIM_INFINITY)
+        limit_files(server.process)
         assert client.post(TWEETS, json=batch(0, 1_000)).json()["added"] == 1_000
 
 

@@ -47,7 +47,7 @@ class ClusterOptions:
     urls: Sequence[str]  # of nodes, with any credentials
     authority: Path | None  # the certificates to trust; by default, the system's
     timeout_s: float
-    shards: int
+    shards: int | None  # by default, as many as an index's size needs
     replicas: int
 
 

@@ -20,6 +20,7 @@ ROWS_ONLY: Json = {
     "track_total_hits": False,
 }
 _FETCHED_AT_ONCE = 2_000
+_DOCUMENTS_A_SHARD = 10_000_000  # a search of one shard takes one step, and a third of the time
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Index:
         """From `size` documents, each with its `row`."""
         options = self.cluster.options
         layout = {
-            "number_of_shards": options.shards,
+            "number_of_shards": options.shards or self.size // _DOCUMENTS_A_SHARD + 1,
             "auto_expand_replicas": f"0-{options.replicas}",  # as many as there are nodes for
         }
         common = {"number": {"type": "long"}, "row": {"type": "binary", "doc_values": True}}
