@@ -22,7 +22,6 @@ from tests.interfaces.test_jobs import ended
 from tests.live.services import eventually
 
 INCIDENT = "/v1/events/e/incidents/1"
-FULL = 40_000  # bytes: room for SQLite's index of its log, and for no more than a few pages of that
 
 
 @pytest.fixture
@@ -72,19 +71,20 @@ def test_kills_lose_no_call_no_alert_and_no_note(site, event, jetstream, web, ki
     assert max(alerted(web).values()) <= 1 + kills
 
 
-def test_a_full_disk_holds_up_a_source_and_refuses_a_change(site, event, jetstream, web, tmp_path):
+def test_a_full_disk_holds_up_changes_and_hides_no_call(site, event, jetstream, web, tmp_path):
     with site.server() as server:
         client, houses = server.client, range(100, 160)
         jetstream.post("first", call(100))
         eventually(lambda: alerted(web))
-        limit_files(server.process, FULL)
+        limit_files(server.process, 0)
         for house in houses[1:]:
             jetstream.post(str(house), call(house))
-        eventually(lambda: len(jetstream.cursors) > 1)
-        edit = {"status": "dismissed", "note": "long " * 900}
+        time.sleep(1)  # for the server to try to store them
+        edit = {"status": "dismissed"}
         refused = [client.patch(INCIDENT, json=edit), upload(client, tmp_path, samples.HISTORY)]
         assert [each.status_code for each in refused] == [503, 503]
         assert client.get(INCIDENT).json()["status"] == "new"
+        assert client.get("/v1/events/e/tweets?tag=help").json()["total"] == 2
         limit_files(server.process)
         eventually(lambda: event.overview.tweets == len(houses) + 1, 60)
         eventually(lambda: len(alerted(web)) > 1)
@@ -93,7 +93,7 @@ def test_a_full_disk_holds_up_a_source_and_refuses_a_change(site, event, jetstre
 
 def test_an_alert_that_cannot_be_recorded_is_not_sent_again(site, event, jetstream, web):
     with site.server() as server:
-        web.routes["/hook"] = lambda _: (limit_files(server.process, FULL) or 200, "")
+        web.routes["/hook"] = lambda _: (limit_files(server.process, 0) or 200, "")
         jetstream.post("1", call(100))
         eventually(lambda: alerted(web))
         time.sleep(3)  # for several more tries

@@ -53,7 +53,7 @@ def create_app(settings: Settings, host: str = "127.0.0.1") -> FastAPI:
 
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with running_jobs(space), following(space):
+        with contextlib.closing(space.events), running_jobs(space), following(space):
             yield
 
     problem = {"schema": problems.Problem.model_json_schema()}

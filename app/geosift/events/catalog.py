@@ -1,7 +1,7 @@
 """The events that a data folder, or a shared database, holds."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from geosift.errors import NotFoundError, needing_extra
 from geosift.events.definition import Definition
@@ -24,6 +24,7 @@ class Events:
         self._settings, self._refitter = settings, refitter
         self._regions = regions or Regions(settings)
         self._opened: dict[str, StoredEvent] = {}
+        self._held: dict[str, ExitStack] = {}
 
     def names(self) -> list[str]:
         return self._databases.names()
@@ -35,7 +36,13 @@ class Events:
             self._opened[name] = StoredEvent(
                 database, self._regions, self._settings, self._refitter
             )
+            if self._refitter:  # a server, which must go on showing calls when the disk is full
+                self._held.setdefault(name, ExitStack()).enter_context(database.staying_open())
         return self._opened[name]
+
+    def close(self) -> None:
+        for name in list(self._opened):
+            self._let_go(name)
 
     def create(
         self,
@@ -68,15 +75,19 @@ class Events:
 
     def delete(self, name: str) -> None:
         self._require(name)
-        self._opened.pop(name, None)
+        self._let_go(name)
         self._databases.delete(name)
+
+    def _let_go(self, name: str) -> None:
+        self._opened.pop(name, None)
+        self._held.pop(name, ExitStack()).close()
 
     def _using(self, region: str) -> list[StoredEvent]:
         return [event for event in map(self.open, self.names()) if event.region == region]
 
     def _require(self, name: str) -> None:
         if checked_name("event", name) not in self._databases:
-            self._opened.pop(name, None)
+            self._let_go(name)
             names = ", ".join(self.names())
             others = f"the events are {names}" if names else "run geosift event create"
             raise NotFoundError(f"there is no event {name!r}; {others}")

@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 import sqlalchemy as sa
@@ -35,6 +35,10 @@ class Database(ABC):
     @abstractmethod
     def purge(self) -> None:
         """Rewrite the files, so that nothing of deleted rows is left in them."""
+
+    def staying_open(self) -> AbstractContextManager[object]:
+        """Meanwhile it can be read, even if the disk fills up."""
+        return nullcontext()
 
     def migrate(self) -> None:
         with self.reading() as connection:

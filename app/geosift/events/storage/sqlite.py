@@ -39,6 +39,12 @@ class SqliteFile(Database):
     def exclusively(self, work: str) -> FileLock:
         return FileLock(self._path.with_name(f".{self.name}.{work}.lock"))
 
+    def staying_open(self) -> closing[sqlite3.Connection]:
+        """The first connection has to make a file that all share. This one keeps that there."""
+        connection = self._connect()
+        connection.execute("SELECT * FROM alembic_version").fetchall()
+        return closing(connection)
+
     def purge(self) -> None:
         with closing(self._connect()) as connection:
             connection.execute("INSERT INTO words(words) VALUES ('rebuild')")
@@ -61,16 +67,20 @@ class SqliteFile(Database):
                 raise UnreadableDataError(
                     f"event {name!r} is damaged; restore it from a back-up"
                 ) from None
-            if cause.startswith(("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")):
+            if cause.startswith("SQLITE_IOERR"):
+                raise UnavailableError(f"event {name!r}: {error.orig}; is the disk full?") from None
+            if cause.startswith(("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_READONLY")):
                 raise UnavailableError(f"event {name!r} cannot be written: {error.orig}") from None
             raise
 
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self._path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(uri, timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)
+        connection = sqlite3.connect(
+            uri, timeout=PATIENCE_SECONDS, isolation_level=None, uri=True, check_same_thread=False
+        )
         connection.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST; "
-            "PRAGMA cache_size=-65536"
+            "PRAGMA cache_size=-65536; PRAGMA journal_size_limit=16777216"
         )
         return connection
 

@@ -1,8 +1,9 @@
 """An event's alerts. Each reads a change feed, and remembers what it has told of."""
 
+import functools
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -33,6 +34,7 @@ _PAGE, _MOST_LISTED = 5_000, 500
 class Alerts:
     def __init__(self, event: StoredEvent, settings: Settings) -> None:
         self._event, self._database, self._settings = event, event.database, settings
+        self._unrecorded: dict[str, Callable[[], None]] = {}
 
     def all(self) -> list[Alert]:
         with self._database.reading() as connection:
@@ -75,6 +77,7 @@ class Alerts:
 
     def send_news(self, name: str) -> float:
         """One message for all that is new, if anything is. Returns the seconds to wait then."""
+        self._record(name)  # or else a full disk would have the last message sent again and again
         with self._database.reading() as connection:
             row = self._row(connection, name)
         rule, cursor = Rule(**row.rule), row.cursor
@@ -92,12 +95,10 @@ class Alerts:
             self._send(service, row, title, text)
         if cursor != row.cursor:
             sent = {"last_sent_at": time.time(), "last_error": None} if listed else {}
-            with self._database.writing() as connection:
-                unchanged = (alerts.c.name == name) & (alerts.c.cursor == row.cursor)
-                if connection.execute(
-                    alerts.update().where(unchanged).values(cursor=cursor, **sent)
-                ).rowcount:
-                    _remember(connection, name, levels)
+            self._unrecorded[name] = functools.partial(
+                self._move_on, row, levels, cursor=cursor, **sent
+            )
+            self._record(name)
         return rule.gap_s if listed else 0
 
     def note_failure(self, name: str, cause: str) -> None:
@@ -105,6 +106,17 @@ class Alerts:
             connection.execute(
                 alerts.update().where(alerts.c.name == name).values(last_error=cause)
             )
+
+    def _record(self, name: str) -> None:
+        if write := self._unrecorded.get(name):
+            write()
+            del self._unrecorded[name]
+
+    def _move_on(self, row: Any, levels: dict[int, float], **columns: Any) -> None:
+        unchanged = (alerts.c.name == row.name) & (alerts.c.cursor == row.cursor)
+        with self._database.writing() as connection:
+            if connection.execute(alerts.update().where(unchanged).values(columns)).rowcount:
+                _remember(connection, row.name, levels)
 
     def _pages(self, rule: Rule, after: str | None) -> Iterator[Page]:
         while True:
