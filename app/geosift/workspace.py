@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
+from geosift.errors import GeosiftError
 from geosift.files import plot_format, replacing
 from geosift.jobs.queue import Jobs
 from geosift.library.frames import Library, frame_of
@@ -108,7 +109,17 @@ class Workspace:
 
         definition, track, weather = defined(self, choices)
         self.events.create(name, definition, track, weather).trust(definition.mastodon)
+        if not definition.region:
+            self._suggest_map(name)
         return self.event(name)
+
+    def _suggest_map(self, event: str) -> None:
+        with contextlib.suppress(GeosiftError):  # a damaged region is no concern of this event's
+            if mapped := [name for name in self.regions.names() if self.regions.manifest(name).map]:
+                self.note(
+                    "the event has no map, so addresses will get no position. To give it one, "
+                    f"run: geosift event update {event} --region {mapped[0]}"
+                )
 
     def evaluate(
         self,

@@ -31,6 +31,18 @@ def test_every_call_for_help_passes_impact(space, model):
     assert calls <= {each.id for each in event.tweets(filter="impact")}
 
 
+def test_a_gas_leak_and_a_sinkhole_are_incidents_and_advice_is_not(event):
+    reports = {
+        "Gas leak at 2510 Brown St": ["fire"],
+        "Smell of gas, feeling dizzy, 1120 Marlborough St": ["fire"],
+        "Sinkhole opened up at 6th and Spruce": ["destruction"],
+    }
+    others = ["If you smell gas, leave at once", "There was no gas leak", "Gas is $4 a gallon"]
+    event.add([{"text": text} for text in [*reports, *others]])
+    assert {each.text: each.tags for each in event.incidents()} == reports
+    assert [each.tags for each in event.briefing().urgent] == [["fire"]] * 2
+
+
 def test_urgency_sorts_and_names_its_words(event):
     texts = [CALL, "We need a ride to the shelter, can someone pick us up", "Power is out", "Tacos"]
     event.add([{"text": text} for text in texts[::-1]])

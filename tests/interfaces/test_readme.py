@@ -10,11 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.harness import Geosift, write
-from geosift.demo.storm import synthetic_track
+from benchmarks.harness import Geosift
 from geosift.demo.streets import synthetic_map
 from geosift.tweets.writing import write_csv
-from tests.samples import HISTORY, LATER, STORM
+from tests.samples import HISTORY, LATER
 
 ROOT = Path(__file__).parents[2]
 LINES = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)).splitlines()
@@ -55,10 +54,13 @@ def test_the_commands_on_ones_own_files(shell, tmp_path, tagger):
         with (gzip.open if name.endswith(".gz") else open)(tmp_path / name, "wb") as out:
             write_csv((tweet.model_dump(exclude_defaults=True) for tweet in tweets), out, None)
     (tmp_path / "streets.geojson").write_text(json.dumps(synthetic_map()))
-    write(tmp_path / "stream.jsonl", STORM[700:1000])
-    write(tmp_path / "hurdat2.txt", synthetic_track())
+    (tmp_path / "addresses.csv").write_text("LON,LAT,NUMBER,STREET\n-80.25,27.2,12,Quince St")
+    call = "We are trapped by the flood at 12 Quince St and need a boat"
+    (tmp_path / "today.csv").write_text(f"Date,Message\n8/27/2017 6:56 PM,{call}")
     for line in examples("geosift"):
-        shell(line)
+        if line != "geosift serve":  # it never ends, and the demo's test covers it
+            shell(line)
     assert len(json.loads((tmp_path / "located.geojson").read_text())["features"]) == 50
-    impact = list(csv.DictReader((tmp_path / "impact.csv").read_text().splitlines()))
-    assert any("flood" in row["tags"] and row["geo_score"] for row in impact)
+    [incident] = csv.DictReader((tmp_path / "incidents.csv").read_text().splitlines())
+    assert (incident["lat"], incident["first_at"]) == ("27.2", "2017-08-27T22:56:00Z")
+    assert "18:56 EDT" in (tmp_path / "briefing.html").read_text()

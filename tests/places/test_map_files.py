@@ -91,7 +91,7 @@ def test_a_table_in_another_projection_needs_it_named(space, tmp_path):
 
 def test_what_lies_outside_the_box_is_left_out_and_counted(space, tmp_path, notes):
     region = space.build_region("r", places=county.geojson(tmp_path), bbox="-5.1,49.9,-4.8,50.2")
-    assert notes[-1] == "left out of the map: 2 outside the box"
+    assert "left out of the map: 2 outside the box" in notes
     assert region.locate("tree on Larkspur Ln").mention_lat == pytest.approx(50.1)
 
 

@@ -1,6 +1,10 @@
 """Maps in regions and events. These run on OpenSearch and PostgreSQL too."""
 
+import base64
+import re
+
 import pytest
+import shapely
 
 from benchmarks.harness import wait_until
 from geosift.errors import InvalidInputError
@@ -86,3 +90,41 @@ def test_an_event_keeps_mentions_with_no_region_and_places_them_once_it_has_a_ma
     event.update(region="r")
     region.add(places=county.files(tmp_path))
     assert event.tweets()[0].lat == 50
+
+
+def test_a_school_is_not_taken_for_one_without_its_direction(space, tmp_path):
+    names = ["The Wrenfield School", "South Wrenfield", "West Wrenfield HS"]
+    shapes = [(name, shapely.Point(county.at(30 * n, 0)[::-1])) for n, name in enumerate(names)]
+    region = space.build_region("r", places=[county.geojson(tmp_path, shapes)])
+    south, west, east = region.locate(
+        [f"People trapped at {side} Wrenfield High School" for side in ("South", "West", "East")]
+    )
+    assert county.blocks_from((30, 0), south.lat, south.lon) < 1
+    assert county.blocks_from((60, 0), west.lat, west.lon) < 1
+    assert east.lat is None
+
+
+def test_what_would_leave_addresses_unplaced_is_told(space, notes, tmp_path):
+    def told(words):
+        return sum(words in note for note in notes)
+
+    space.create_event("early", terms=["flood"], text_model="word2vec")
+    space.build_region("whole", places=county.files(tmp_path))
+    space.create_event("mapped", terms=["flood"], text_model="word2vec", region="whole")
+    assert (told("no house numbers"), told("has no map")) == (0, 0)
+    space.build_region("streets", places=[county.geojson(tmp_path)])
+    space.create_event("bare", terms=["flood"], text_model="word2vec")
+    assert (told("no house numbers"), told("event update bare --region streets")) == (1, 1)
+
+
+def test_a_briefing_has_streets_and_local_times(space, tmp_path, tagger):
+    area = ("CEDAR_PARK", shapely.Point(county.at(0, 10)[::-1]).buffer(0.006))
+    streets = county.geojson(tmp_path, [*county.SHAPES, area])
+    space.build_region("r", places=[streets, county.address_table(tmp_path)])
+    event = space.create_event("e", terms=["flood"], region="r")
+    event.add({"text": f"{HELP}, send a boat", "created_at": "2017-08-27T23:56Z"})
+    facts = event.briefing(page := tmp_path / "page.html", timezone="America/Chicago")
+    assert [each.name for each in facts.by_area] == ["Cedar Park"]
+    assert "2017-08-27 18:56 CDT" in page.read_text()
+    picture = base64.b64decode(re.search(r"base64,([^\"]+)", page.read_text())[1]).decode()
+    assert re.search(r'd="M-?\d+ 210 -?\d+ 210 ', picture)  # Tidewater Road, through the middle

@@ -5,15 +5,19 @@ import json
 import lzma
 import struct
 import zipfile
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from geosift.errors import InvalidInputError
+from geosift.tweets import times
+from geosift.tweets.conventions import Conventions
+from geosift.tweets.reading import read_tweets
 from geosift.tweets.record import Tweet
-from tests.files import read, workbook
+from geosift.tweets.tally import Tally
+from tests.files import read, source, workbook
 
 CLEAN = """id,user,created_at,lat,lon,text
 919505987303886849,ann,2017-09-13T13:10:00Z,25.5,-80.25,Olé pier
@@ -255,3 +259,35 @@ def test_convert_reads_folders_zips_and_pipes_and_says_what_it_left(fresh, tmp_p
     assert records[1]["error"].startswith("line 3: created_at")
     for note in ("skipped", "README.txt", "1 of 5 rows could not be read", "4 tweets"):
         assert note in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "zone", "is_told"),
+    [
+        ("text,date\na,9/13/2017 6:56 PM", None, True),
+        ("text,date,time\na,2017-09-13,18:56", None, True),
+        ("text,date\na,9/13/2017 6:56 PM", "UTC", False),
+        ("text,date_utc\na,2017-09-13 18:56", None, False),
+        ("text,date\na,2017-09-13T18:56-04:00", None, False),
+        ("text,date\na,1505328960", None, False),
+        ("text,date\na,2017-09-13", None, False),
+    ],
+)
+def test_times_that_are_only_taken_to_be_utc_get_a_note(table, zone, is_told):
+    [row] = read_tweets([source(table)], Conventions(timezone=zone), tally := Tally())
+    assert row.tweet.created_at.date() == date(2017, 9, 13)
+    assert any("--timezone" in note for note in tally.notes()) == is_told
+
+
+@pytest.mark.parametrize("written", ["01/07/2027", "07/01/2027"])
+def test_of_two_readings_of_a_date_the_one_in_the_future_is_ruled_out(written, monkeypatch):
+    class Today(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime(2027, 1, 8, tzinfo=zone)
+
+    monkeypatch.setattr(times, "datetime", Today)
+    [row] = read(f"text,date\na,{written}")
+    assert row.tweet.created_at.date() == date(2027, 1, 7)
+    with pytest.raises(InvalidInputError, match="either way round"):
+        read(f"text,date\na,{written}\nb,{written.replace('2027', '2028')}")

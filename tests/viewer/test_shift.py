@@ -63,6 +63,16 @@ def test_from_an_empty_folder_to_incidents_on_the_map(visit, fresh, tagger):
         expect(page.locator("#incident-map .town", has_text="Avenue").first).to_be_visible()
 
 
+def test_a_spreadsheets_times_are_read_in_the_browsers_zone(visit, fresh, event):
+    with fresh.serving() as client:
+        page = visit(client, "view=setup&event=e", timezone_id="America/Chicago")
+        page.locator("#posts").set_input_files(file("t.csv", "text,date\nhi,8/27/2017 6:56 PM"))
+        expect(page.locator("#first-rows")).to_contain_text("read as America/Chicago")
+        page.get_by_role("button", name="Add these posts").click()
+        expect(page.locator("#job-list")).to_contain_text("1 post added", timeout=60_000)
+    assert event.tweets(q="hi")[0].created_at.isoformat() == "2017-08-27T23:56:00+00:00"
+
+
 def test_two_people_work_by_keyboard_and_stay_in_step(visit, fresh, event):
     with fresh.serving() as client:
         one, other = visit(client), visit(client)

@@ -54,7 +54,9 @@ _defining = stacked(
     click.option(
         "--rain-unit", type=click.Choice(["in", "mm"]), help="For a column named just rain."
     ),
-    click.option("--region", help="Locate tweets that have no geotag with this region."),
+    click.option(
+        "--region", help="Its map places addresses, and its tweets help to locate others."
+    ),
     click.option(
         "--assume-local/--no-assume-local", default=None, help="Locate strangers' tweets too."
     ),

@@ -60,6 +60,7 @@ def incident(
 )
 @click.option("--since", help="As in 8h. Default: 12 hours before the last report.")
 @click.option("--until", help="Default: now.")
+@click.option("--timezone", help="Of the times shown, as in America/New_York. Default: UTC.")
 @click.option("--viewer", metavar="URL", default="http://localhost:8000/", help="Where links lead.")
 def briefing(name: str, output: Path | None, viewer: str, **period: Any) -> None:
     """Write the open urgent incidents, and what was new and resolved in a period."""

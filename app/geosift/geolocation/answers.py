@@ -29,7 +29,8 @@ HINTS = {
     Reason.NO_MAJORITY: "The most similar tweets disagree. Try a smaller top_n, or method=ranked.",
     Reason.LOW_CONFIDENCE: "Give the tweet's user and created_at, or lower min_confidence.",
     Reason.NO_PLACE: "The text names no place that the region's map has, or several far apart.",
-    Reason.WIDE_PLACE: "It names a long street or a large area: see mention_radius_km.",
+    Reason.WIDE_PLACE: "It names a long street, a large area, or a house number that the map "
+    "lacks: see mention_radius_km.",
     Reason.RETWEET: "A retweet's text is someone else's, and its author's history does not decide.",
     Reason.OUTSIDE_REGION: "The tweet seems to come from elsewhere. Try a region that covers it.",
     Reason.INVALID_INPUT: "Correct the row: see its error.",

@@ -70,7 +70,7 @@ class Incidents:
     def briefing(
         self, path: File | None = None, *, viewer: str = LOCAL_VIEWER, **period: Any
     ) -> Briefing:
-        """For a period given by `since` and `until`. `path` gets it as .html, .md or .json."""
+        """From `since` to `until`, in a `timezone`. `path` gets it as .html, .md or .json."""
         from geosift.events.briefing.pages import Form, render  # slow to import
 
         found = self._stored.briefing(validated(Period, period))

@@ -50,6 +50,12 @@ class LocateChoices(Reading, total=False):
     prefer_geotag: bool
 
 
+NO_HOUSE_NUMBERS = (
+    "the map has no house numbers, so most addresses will get no position. Add a file of address "
+    "points to it, or TIGER/Line's addrfeat file"
+)
+
+
 class Region:
     """A model of a city or a county. It always answers from the region's latest version."""
 
@@ -126,6 +132,8 @@ class Region:
         )
         if replace:
             self._space.events.relocate(self.name)
+        if (drawn := self.change.manifest.map) and drawn.streets and not drawn.addresses:
+            self._space.note(NO_HOUSE_NUMBERS)
         return self.change
 
     def add(

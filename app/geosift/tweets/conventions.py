@@ -14,27 +14,32 @@ _OFFSET = re.compile(r"(?:UTC)?([ +-])(\d\d?):?(\d\d)?")  # a URL turns + to a s
 
 
 @functools.lru_cache
-def _zone(name: str) -> tzinfo:
+def zone_named(name: str | None) -> tzinfo:
+    if not name or name.upper() == "UTC":
+        return UTC
     try:
         if offset := _OFFSET.fullmatch(name):
             sign, hours, minutes = offset.groups("00")
             written = f"{sign.strip() or '+'}{hours:0>2}{minutes}"
             return datetime.strptime(written, "%z").tzinfo or UTC
-        return UTC if name.upper() == "UTC" else ZoneInfo(name)
+        return ZoneInfo(name)
     except LookupError, ValueError, OSError:
         raise ValueError(f"{name[:40]!r} is unknown; write America/New_York or -05:00") from None
 
 
 def _checked_zone(name: str) -> str:
-    _zone(name)
+    zone_named(name)
     return name
+
+
+ZoneName = Annotated[str, AfterValidator(_checked_zone)]
 
 
 class Conventions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     day_first: bool | None = Field(None, description="Whether 03/04/2017 is the 3rd of April.")
-    timezone: Annotated[str, AfterValidator(_checked_zone)] | None = Field(
+    timezone: ZoneName | None = Field(
         None, description="Of times that name none, as in America/New_York. By default UTC."
     )
     column: ColumnChoices = Field(
@@ -43,7 +48,7 @@ class Conventions(BaseModel):
 
     @property
     def zone(self) -> tzinfo:
-        return _zone(self.timezone or "UTC")
+        return zone_named(self.timezone)
 
     @property
     def chosen(self) -> dict[str, str]:

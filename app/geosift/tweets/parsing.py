@@ -77,7 +77,13 @@ def tidy_rows(
                 yield from (_tidy(held, day_first, zone) for held in waiting)
                 waiting = []
         yield _tidy(row, day_first, zone)
-    if waiting:
+    if waiting and len(waiting) <= _MAX_WAITING_ROWS:
+        day_first = times.only_order_that_has_passed(
+            row.fields.get(name) for row in waiting for name in _TIME_FIELDS
+        )
+    if waiting and day_first is not None:
+        yield from (_tidy(held, day_first, zone) for held in waiting)
+    elif waiting:
         date = next(filter(times.is_ambiguous, map(waiting[0].fields.get, _TIME_FIELDS)))
         raise InvalidInputError(
             f"{waiting[0].where}: in {date!r}, day and month could be either way round; "

@@ -27,6 +27,7 @@ class Preview(BaseModel):
     layout: str | None = Field(description="The tool or network that was recognised.")
     columns: dict[str, str] = Field(description="For each field, the column that it is read from.")
     unused: dict[str, str] = Field(description="Columns that look like a time, position or author.")
+    lacks_zone: bool = Field(description="Its times name no zone, and none was given.")
     samples: dict[str, str] = Field(description="Every column, with its first value.")
     tweets: list[Tweet]
     problems: list[str] = Field(description="With those rows.")
@@ -54,6 +55,7 @@ def preview(files: Sequence[InputFile], conventions: Conventions) -> Preview:
         layout=understood.layout,
         columns=understood.columns,
         unused=understood.unused,
+        lacks_zone=tally.lacks_zone,
         samples=samples,
         tweets=[row.tweet for row in rows if row.tweet],
         problems=tally.problems,

@@ -11,6 +11,7 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from geosift.errors import InvalidInputError
+from geosift.tweets import times
 from geosift.tweets.columns import TWEETS
 from geosift.tweets.containers.json_text import read_json_lines
 from geosift.tweets.content import Content, Kind
@@ -53,14 +54,22 @@ def read_tweets(
     def read(file: InputFile, content: Content) -> Iterator[Row]:
         folder = image_dir or (file.path.parent if file.path else Path())
         own = replace(layout, takes_lines=False) if file.is_found else layout  # it may be a read-me
-        rows = content.rows(own)
+        rows, may_lack_zone = content.rows(own), not conventions.timezone
         if file.name in includes:
             rows = with_fields(_joined(content.columns(own), includes[file.name]), own)
         for row in parse_rows(rows, conventions, file.limits, is_live=file.is_pipe):
             row.folder = folder
+            if may_lack_zone and row.tweet and row.tweet.created_at:
+                tally.lacks_zone, may_lack_zone = tally.lacks_zone or _lacks_zone(row), False
             yield row
 
     return without_withdrawn(tally.counting(files, read), tally)
+
+
+def _lacks_zone(row: Row) -> bool:
+    columns = row.understanding.columns if row.understanding else {}
+    date, clock = (row.columns.get(columns.get(field, "")) for field in ("created_at", "clock"))
+    return "is_utc" not in row.fields and times.is_local(times.with_clock(date, str(clock)))
 
 
 def _joined(rows: Iterable[Row], includes: InputFile) -> Iterator[Row]:

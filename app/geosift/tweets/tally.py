@@ -25,6 +25,7 @@ class Tally:
     private: int = 0
     undated: int = 0
     trimmed: int = 0
+    lacks_zone: bool = False
     withdrawals: Withdrawals = field(default_factory=Withdrawals)  # by the notices read
     problems: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -87,6 +88,11 @@ class Tally:
             notes.append(
                 f"{self.undated:,} tweets have no time, since day and month could be either way "
                 "round; pass --day-first or --month-first"
+            )
+        if self.lacks_zone:
+            notes.append(
+                "the times name no zone, and were read as UTC; if they are local, pass --timezone, "
+                "as in America/New_York"
             )
         return notes
 

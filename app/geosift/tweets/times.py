@@ -2,7 +2,8 @@
 
 import functools
 import re
-from datetime import UTC, datetime, timedelta, tzinfo
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
 from dateutil import parser
@@ -16,7 +17,7 @@ _YEARS = range(1840, 2200)  # storms' tracks go back that far
 _COMPACT = re.compile(r"\d{8}|20[0-3]\d[01]\d[0-3]\d(?:\d\d){1,3}")  # as in 2017091013
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_HOUR = timedelta(hours=1)
+_HOUR, _LONGEST_FORECAST = timedelta(hours=1), timedelta(days=7)
 # Those with one usual meaning. CST, IST and BST have several.
 _ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONES |= {"CET": 1, "CEST": 2, "JST": 9, "AEST": 10, "AEDT": 11}
@@ -41,6 +42,14 @@ def parse_time(value: Any, day_first: bool | None = None, zone: tzinfo = UTC) ->
     raise ValueError(f"{text[:40]!r} is not a time that can be read; write 2017-09-10T13:10:00Z")
 
 
+def is_local(value: Any) -> bool:
+    """Whether it has a time of day, and names no zone."""
+    try:
+        return ":" in str(value) and parse_time(value) != parse_time(value, zone=timezone(_HOUR))
+    except ValueError:
+        return False
+
+
 def with_clock(date: Any, clock: str) -> Any:
     """A date and a time of day from two columns as one value, unless the date has its own."""
     is_bare = isinstance(date, str) and ":" not in date and not (date.isdigit() and len(date) > 8)
@@ -61,6 +70,20 @@ def shows_day_first(value: Any) -> bool | None:
     """True for 13/04/2017, False for 04/13/2017, and None if the value does not tell."""
     first, second = _day_and_month(value)
     return first > 12 if (first > 12) != (second > 12) else None
+
+
+def only_order_that_has_passed(values: Iterable[Any]) -> bool | None:
+    """Whether the day comes first, if only one order keeps these dates out of the future."""
+    dates, soon = set(filter(is_ambiguous, values)), datetime.now(UTC) + _LONGEST_FORECAST
+    try:
+        fitting = [
+            day_first
+            for day_first in (True, False)
+            if all(parse_time(date, day_first) < soon for date in dates)
+        ]
+    except ValueError:
+        return None
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _day_and_month(value: Any) -> tuple[int, int]:

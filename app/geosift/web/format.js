@@ -42,3 +42,5 @@ export function ago(moment) {
   return `${plural(Math.floor(seconds / size), unit)} ago`;
 }
 export const iso = (moment) => new Date(moment).toISOString().replace(".000", "");
+
+export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;

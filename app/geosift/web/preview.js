@@ -42,6 +42,10 @@ export function preview(file, verb) {
       error.status === 413 ? { isUntried: true } : { error: error.message },
     );
     if (turn !== asked) return;
+    if (found.lacks_zone && !found.layout) {
+      form.timezone.value = format.ZONE; // a table that no known tool wrote has local times
+      return read();
+    }
     known = Object.keys(found.samples ?? {}).length ? found.samples : known;
     const columns = { ...found.columns, ...chosen };
     const pick = (name, field) => {
@@ -56,7 +60,7 @@ export function preview(file, verb) {
         picker(name, sample, columns, found.unused, pick),
       ),
     );
-    fill($("first-rows"), outcome(found));
+    fill($("first-rows"), outcome(found, form.timezone.value));
     $("use-file").disabled = !found.tweets?.length && !found.isUntried;
   }
 
@@ -100,10 +104,11 @@ function picker(name, sample, columns, unused, pick) {
   );
 }
 
-const outcome = ({ error, problems = [], tweets = [], layout, isUntried }) => [
+const outcome = ({ error, problems = [], tweets = [], layout, isUntried }, zone) => [
   isUntried &&
     h("p.quiet", {}, "It is too large to try first. You will be told what was left out."),
   layout && h("p.quiet", {}, `It is recognised as ${layout}.`),
+  zone && h("p.quiet", {}, `Times that name no zone are read as ${zone}.`),
   (error ? [error] : problems.slice(0, 3)).map((problem) => h("p.problem", {}, plain(problem))),
   h(
     "ul",

@@ -26,6 +26,7 @@ const CONDITION = new RegExp(
 const PHRASES = [
   [/no column is named .*; the first line is.*/, "no column was recognised as the post’s text"],
   [/; pass --day-first.*/, "; choose the order of day and month"],
+  [/; if they are local, pass --timezone.*/, ""],
   [/; pass --timezone/, "; give the time zone"],
   [/[;,] (to use one, )?pass --column .*/, "; choose the right columns"],
   [/; say which with --map-column.*/, "; name its column under “If it is not understood”"],
@@ -35,6 +36,7 @@ const PHRASES = [
   [/Run event refit .*/, "Press “Score again” under Set up, with a network."],
   [/[^.;]*\bmin_confidence\b[^.]*/, ""],
   [/, or use the command/, ""],
+  [/created_at=/g, "time="],
   [/created_at/g, "the time"],
   [/\bmethod ranked\b/, "Ranked"],
 ];

@@ -3,10 +3,12 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from geosift.errors import InvalidInputError
 from geosift.events.incidents import board
@@ -19,11 +21,14 @@ from geosift.places.atlas.atlas import Atlas
 from geosift.places.kinds import Kind
 from geosift.places.towns import nearest_town
 from geosift.relevance.geo.track import Fix
+from geosift.tweets.conventions import ZoneName, zone_named
 from geosift_indexing.columns import HOUR
-from geosift_indexing.sphere import distance_km
+from geosift_indexing.sphere import NEAR_KM, distance_km
 
 URGENT = 40  # every call for help has this much
+_THREATS_TO_LIFE = ["casualty", "fire"]
 _SHIFT_HOURS, _TOWN_KM = 12, 25
+_LEAST_AREA_KM = 0.3  # a map may mark a neighbourhood by a point
 
 
 class Period(BaseModel):
@@ -31,6 +36,7 @@ class Period(BaseModel):
 
     since: Moment | None = Field(None, description="By default, 12 hours before the last report.")
     until: Moment | None = Field(None, description="By default, now.")
+    timezone: ZoneName | None = Field(None, description="Of the page's times. By default UTC.")
 
 
 class Count(BaseModel):
@@ -44,7 +50,9 @@ class Briefing(BaseModel):
     synthetic: bool
     since: datetime
     until: datetime
-    urgent: list[Incident] = Field(description="Those that are open now, however old.")
+    urgent: list[Incident] = Field(
+        description="Calls for help, and fires and casualties at a named place, that are open now."
+    )
     new: list[Incident] = Field(description="First reported in the period, and not dismissed.")
     resolved: list[Incident] = Field(description="In the period.")
     by_kind: list[Count] = Field(description="Of the new incidents, like the next.")
@@ -53,6 +61,7 @@ class Briefing(BaseModel):
     forecast: list[Fix]
     sources: list[Health] = Field(description="With their gaps in the period.")
     untagged: int = Field(description="Tweets that the tagger has not read.")
+    map_folder: SkipJsonSchema[Path | None] = Field(None, exclude=True)  # for a page's streets
 
 
 def briefing(view: View, period: Period, atlas: Atlas | None) -> Briefing:
@@ -62,10 +71,13 @@ def briefing(view: View, period: Period, atlas: Atlas | None) -> Briefing:
     since = seconds_of(period.since) if period.since else newest - _SHIFT_HOURS * HOUR
     if since > until:
         raise InvalidInputError("since: it is after until")
-    start, end = (datetime.fromtimestamp(each, UTC) for each in (since, until))
+    start, end = (
+        datetime.fromtimestamp(each, zone_named(period.timezone)) for each in (since, until)
+    )
     # A report with no time cannot be ruled out.
     may_matter = (ranking.urgency >= URGENT) | (ranking.last_at >= since) | (ranking.last_at == 0)
-    chosen = ranking.number[may_matter | ranking.is_closed]
+    threats = board.passing(view, IncidentFilter(tag=_THREATS_TO_LIFE)).number
+    chosen = ranking.number[may_matter | ranking.is_closed | np.isin(ranking.number, threats)]
     every = list(map(Incident.model_validate, board.records(view, chosen)))
 
     def is_within(moment: datetime | None) -> bool:
@@ -82,9 +94,7 @@ def briefing(view: View, period: Period, atlas: Atlas | None) -> Briefing:
         synthetic=overview.synthetic,
         since=start,
         until=end,
-        urgent=[
-            each for each in every if (each.urgency or 0) >= URGENT and each.status not in CLOSED
-        ],
+        urgent=[each for each in every if each.status not in CLOSED and _is_urgent(each)],
         new=new,
         resolved=[
             each for each in every if each.status == "resolved" and is_within(each.status_at)
@@ -95,7 +105,16 @@ def briefing(view: View, period: Period, atlas: Atlas | None) -> Briefing:
         forecast=[fix for fix in track if fix.is_forecast],
         sources=overview.sources,
         untagged=overview.untagged,
+        map_folder=atlas.folder if atlas else None,
     )
+
+
+def _is_urgent(incident: Incident) -> bool:
+    """With no place of its own, a report of a fire or a death is mostly news."""
+    is_pinned = incident.location_source == "mention" and (incident.radius_km or 0) <= NEAR_KM
+    is_exact = is_pinned or any(map(str.isdecimal, incident.mention or ""))
+    is_threat = is_exact and not set(_THREATS_TO_LIFE).isdisjoint(incident.tags)
+    return is_threat or (incident.urgency or 0) >= URGENT
 
 
 def _counts(
@@ -118,12 +137,12 @@ def _area_finder(atlas: Atlas | None) -> Callable[[Incident], list[str]]:
             return ["No position"]
         if atlas and rows.size:
             areas = atlas.spots[rows]
-            share = (
-                distance_km(areas["lat"], areas["lon"], incident.lat, incident.lon)
-                / areas["radius_km"]
-            )
+            share = distance_km(areas["lat"], areas["lon"], incident.lat, incident.lon) / areas[
+                "radius_km"
+            ].clip(min=_LEAST_AREA_KM)
             if share.min() <= 1:
-                return [atlas.spot_labels[rows[share.argmin()]]]
+                label = atlas.spot_labels[rows[share.argmin()]]
+                return [label.replace("_", " ").title() if label.isupper() else label]
         town = nearest_town(incident.lat, incident.lon)
         return [f"Near {town.name}" if town.km <= _TOWN_KM else "Elsewhere"]
 

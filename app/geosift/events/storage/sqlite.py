@@ -80,7 +80,8 @@ class SqliteFile(Database):
         )
         connection.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=FAST; "
-            "PRAGMA cache_size=-65536; PRAGMA journal_size_limit=16777216"
+            "PRAGMA cache_size=-65536; PRAGMA journal_size_limit=16777216; "
+            "PRAGMA wal_autocheckpoint=1"  # so that an idle event is all in its one file
         )
         return connection
 

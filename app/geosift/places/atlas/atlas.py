@@ -31,7 +31,7 @@ _LONGEST_WORD = 24
 
 class Atlas:
     def __init__(self, backend: Backend) -> None:
-        folder = backend.folder / FOLDER
+        self.folder = folder = backend.folder / FOLDER
         names = orjson.loads((folder / NAMES).read_bytes())
         self.street_names = list(itertools.starmap(StreetName, names["streets"]))
         self.street_labels: list[str] = names["street_labels"]

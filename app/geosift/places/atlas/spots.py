@@ -22,6 +22,7 @@ type _Spot = tuple[str, int, float, float, float, float]  # a name, then the col
 _SAME_KM = 0.4  # the cell in which things of one name are one place
 _LEAST_MEMBERS = 3
 _ASIDE = re.compile(r"\s*\(.*?\)|\s+[-–|]\s.*")
+_HIGH_SCHOOL = re.compile(r"\bH\.?S\.?$")
 _TURNED = re.compile(r"([\w'-]+), (\w+(?: \w\.?)?) (.+)")  # as in "Moore, Cecil B. Library"
 
 
@@ -59,7 +60,7 @@ class Spots:
 
 def _keys(name: str) -> set[str]:
     """Of the name as it is, and as people would say it."""
-    spellings = {name, _ASIDE.sub("", name)}
+    spellings = {name, _ASIDE.sub("", name), _HIGH_SCHOOL.sub("High School", name)}
     if turned := _TURNED.fullmatch(name):
         spellings |= {turned.expand(r"\2 \1 \3"), turned.expand(r"\1 \3")}
     return {" ".join(keys_of(each)).removeprefix("the ") for each in spellings} - {""}

@@ -9,7 +9,7 @@ from geosift.places.atlas.atlas import Atlas
 from geosift.places.kinds import PRECISE
 from geosift.places.mentions.phrase import LEAST_EVIDENCE, Phrase
 from geosift.places.mentions.streets import Street
-from geosift.places.vocabulary import LANDMARK_HEADS
+from geosift.places.vocabulary import DIRECTIONS, LANDMARK_HEADS
 from geosift.places.words import rarity
 
 _LEAST_LETTERS, _TWO_TYPOS_FROM = 4, 12
@@ -76,6 +76,9 @@ def _is_typo(said: str, known: str) -> bool:
 
 def _is_same_name(said: str, known: str) -> bool:
     """With a typo; or without an initial, or a last word such as "School"."""
+    first_words = {said.split()[0], known.split()[0]}
+    if len(first_words) > 1 and first_words & DIRECTIONS:
+        return False  # the S of "South Side High" is no initial, and no typo for a W
     if len(said) > _LEAST_LETTERS + 1 and _is_typo(said, known) and _may_be_typo(said):
         return True
     ours, theirs = set(said.split()), set(known.split())

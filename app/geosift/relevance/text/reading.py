@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from geosift.relevance.tags import CUES, HELP
+from geosift.relevance.tags import CUES, HELP, NAMES
+from geosift.relevance.text.dangers import dangers_in
 from geosift.relevance.text.tagger.tagger import NEVER, Tagger
 from geosift.relevance.text.tagger.tokens import readable
 from geosift.relevance.text.templates import is_routine
@@ -15,6 +16,7 @@ from geosift_indexing.columns import Columns, Floats, Mask, Singles, Texts
 # The quick network's log odds between which it is not trusted, and from which a call is studied.
 _POSSIBLE, _CERTAIN, _POSSIBLE_CALL = -1.0, 1.5, -3.5
 _CAREFUL_SHARE, _SURELY_A_DISASTER, _IF_IDLE = 0.7, 3.0, -4.0
+_DANGER = (1.0, _SURELY_A_DISASTER)  # the least log odds of its tag, and of any disaster
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Readings(Columns):
         for row, study in zip(rows.tolist(), tagger.study(found.plain[rows].tolist()), strict=True):
             found.odds[row], found.cues[row], found.studies[row] = study.odds, study.cues, study
         calls = _odds_of_a_call(first, found.odds, is_idle)
+        for row, text in enumerate(found.plain.tolist()):
+            for column in map(NAMES.index, dangers_in(text)):
+                found.odds[row, [column, -1]] = found.odds[row, [column, -1]].clip(min=_DANGER)
         found.odds[is_idle, :-1] = NEVER
         found.odds[:, HELP] = calls
         found.odds[~has_words] = NEVER

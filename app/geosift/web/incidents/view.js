@@ -65,6 +65,7 @@ export class IncidentView {
       download("briefing.html", session.path("briefing"), {
         format: "html",
         since: $("shift").value,
+        timezone: format.ZONE,
       }),
     );
     addEventListener("keydown", (press) => this.#isShown && this.#press(press));
