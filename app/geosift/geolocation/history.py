@@ -33,13 +33,14 @@ class Counts:
 class History:
     lines: dict[str, bytes] = field(default_factory=dict)  # by key; see Geotagged
     withdrawals: Withdrawals = field(default_factory=Withdrawals)
+    loaded: int = 0  # tweets
     edits: int = 0  # how often a tweet that it held has been changed or removed
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         with (folder / SOURCE).open("rb") as file:
             lines = {_key_of(line): line for line in file}
-        return cls(lines, load_withdrawals(folder))
+        return cls(lines, load_withdrawals(folder), len(lines))
 
     def __len__(self) -> int:
         return len(self.lines)

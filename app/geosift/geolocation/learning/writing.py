@@ -32,7 +32,9 @@ def write_version(
     Too few tweets to learn from are kept until more come. The history is emptied, to free memory.
     """
     folder = backend.folder
-    older = Archive.found_in(trained.backend.folder) if trained and not history.edits else None
+    older = Archive.found_in(trained.backend.folder) if trained else None
+    if history.edits or history.loaded != len(older or ()):
+        older = None  # its rows are no longer the history's first
     known = len(older or ())
     save_withdrawals(folder, history.withdrawals)
     archive = Archive.write(folder, history.drain(known), older)
