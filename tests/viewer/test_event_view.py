@@ -152,7 +152,8 @@ def test_from_no_data_to_live_tweets_whose_markup_stays_text(visit, fresh):
         expect(page.locator("#list li")).to_have_count(2)
 
         page.locator(".mark .dot").hover()
-        expect(page.locator(".leaflet-tooltip")).to_have_text(MARKUP)
+        # If the map has just been drawn again, the old dot's tooltip is still fading out.
+        expect(page.locator(".leaflet-tooltip").last).to_have_text(MARKUP)
         page.locator(".mark .dot").click()
         card = page.locator("#card")
         expect(card.locator(".text")).to_have_text(MARKUP)
