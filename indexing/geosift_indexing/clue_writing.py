@@ -56,17 +56,17 @@ def write_clue_index(
             older=older and older._replace(goes_last=True),
         )
         is_stale = counts > table["uses"][:-1] * _STALE_AT
-        tabulate(table, is_stale, uses, sites, grid.cell_of(posts.lat, posts.lon))
+        tabulate(table, counts * is_stale, uses, sites, grid.cell_of(posts.lat, posts.lon))
     writing.result()
     del backwards
 
     second = histories.whole_seconds(posts.time, unknown=0)
     order = np.lexsort((second, posts.author))
-    in_turn = sites.take(np.append(order, -1))
-    backend.write_timeline(TIMELINE, posts.author[order], second[order], in_turn)
+    post_at_turn = np.append(order, -1).astype(np.int32)
+    backend.write_timeline(TIMELINE, posts.author[order], second[order], sites.take(post_at_turn))
     table["spot"] = np.append(order.argsort(), -1).astype(np.int32)[table["spot"]]
     backend.write_table(STATISTICS, Table(uses.keys, table))
-    np.save(backend.folder / _POST_AT_TURN, np.append(order, -1).astype(np.int32))
+    np.save(backend.folder / _POST_AT_TURN, post_at_turn)
     np.save(backend.folder / HUBS_FILE, sites.take(hubs(sites, HUBS)))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from geosift_indexing.columns import Ints, Mask, Singles
+from geosift_indexing.columns import Ints, Singles
 from geosift_indexing.ragged import run_starts
 from geosift_indexing.sphere import NEAR_KM
 from geosift_indexing.uses import Uses
@@ -37,11 +37,14 @@ def blank_statistics(clues: int) -> NDArray[np.void]:
 
 
 def tabulate(
-    table: NDArray[np.void], wanted: Mask, uses: Uses, sites: NDArray[np.void], cells: Ints
+    table: NDArray[np.void], counts: Ints, uses: Uses, sites: NDArray[np.void], cells: Ints
 ) -> None:
-    """Fill in the wanted clues' rows, a part at a time: the work needs many times their memory."""
+    """Fill in the rows of the clues whose `counts` of uses are given, and leave those with 0.
+
+    It takes a part at a time, since the work needs many times a part's memory.
+    """
     survey, ends = _Survey(sites, cells), np.cumsum(uses.sizes)
-    uses_so_far = np.cumsum(uses.counts() * wanted)
+    wanted, uses_so_far = counts > 0, np.cumsum(counts)
     part_size = max(_USES_AT_ONCE, len(uses.clue) // _MOST_PARTS)
     part_of_clue = ((uses_so_far // part_size + 1) * wanted).astype(np.uint8)
     part_of_use = part_of_clue[uses.clue]

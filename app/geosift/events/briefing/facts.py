@@ -137,9 +137,8 @@ def _area_finder(atlas: Atlas | None) -> Callable[[Incident], list[str]]:
             return ["No position"]
         if atlas and rows.size:
             areas = atlas.spots[rows]
-            share = distance_km(areas["lat"], areas["lon"], incident.lat, incident.lon) / areas[
-                "radius_km"
-            ].clip(min=_LEAST_AREA_KM)
+            km = distance_km(areas["lat"], areas["lon"], incident.lat, incident.lon)
+            share = km / areas["radius_km"].clip(min=_LEAST_AREA_KM)
             if share.min() <= 1:
                 label = atlas.spot_labels[rows[share.argmin()]]
                 return [label.replace("_", " ").title() if label.isupper() else label]
